@@ -1,0 +1,33 @@
+//! What every library that lives in someone else's process needs: a panic boundary, messages that
+//! take no lock, settings that a set-user-id process ignores, library loading, the host clock, and
+//! threads that take none of the program's signals.
+
+pub mod env;
+pub mod library;
+pub mod log;
+pub mod thread;
+pub mod time;
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+/// Runs the body of a C entry point, and gives `fallback` if it panics.
+#[inline(always)]
+pub fn boundary<T>(fallback: T, body: impl FnOnce() -> T) -> T {
+    catch_unwind(AssertUnwindSafe(body)).unwrap_or(fallback)
+}
+
+/// Runs a `fn()` when the library is loaded.
+#[macro_export]
+macro_rules! constructor {
+    ($function:path) => {
+        const _: () = {
+            extern "C" fn run() {
+                $crate::boundary((), $function);
+            }
+            #[allow(unsafe_code)]
+            #[used]
+            #[unsafe(link_section = ".init_array")]
+            static ENTRY: extern "C" fn() = run;
+        };
+    };
+}

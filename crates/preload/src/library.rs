@@ -1,0 +1,104 @@
+//! Libraries in the process. One that we open stays loaded, because its pointers get handed out.
+#![allow(unsafe_code)]
+
+use std::ffi::{CStr, OsStr, c_int, c_void};
+use std::mem::{ManuallyDrop, MaybeUninit};
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+use std::ptr::NonNull;
+
+use libloading::os::unix;
+
+/// The address of a symbol.
+pub type Address = NonNull<c_void>;
+
+#[derive(Debug)]
+pub struct Library(ManuallyDrop<unix::Library>);
+
+impl Library {
+    /// Loads a library and runs its constructors, which may call back: hold no lock. The error is
+    /// the loader's own text.
+    pub fn open(path: &Path, global: bool) -> Result<Self, String> {
+        Self::with_flags(path, if global { libc::RTLD_GLOBAL } else { libc::RTLD_LOCAL })
+    }
+
+    /// A library that is loaded already, globally or not.
+    pub fn loaded(path: &Path) -> Option<Self> {
+        Self::with_flags(path, libc::RTLD_NOLOAD).ok()
+    }
+
+    fn with_flags(path: &Path, flags: c_int) -> Result<Self, String> {
+        // SAFETY: running the constructors of a library that the user named is the purpose here.
+        // Its destructors never run early, since it is never closed.
+        let opened = unsafe { unix::Library::open(Some(path), flags | libc::RTLD_LAZY) };
+        opened.map(|library| Self(ManuallyDrop::new(library))).map_err(|error| error.to_string())
+    }
+
+    /// Looks in the library and in those that it depends on.
+    pub fn symbol(&self, name: &CStr) -> Option<Address> {
+        // SAFETY: the symbol is only taken as an address.
+        let symbol = unsafe { self.0.get::<*mut c_void>(name.to_bytes_with_nul()) };
+        NonNull::new(symbol.ok()?.into_raw())
+    }
+}
+
+/// Looks a symbol up as a reference from this library would be resolved.
+pub fn global_symbol(name: &CStr) -> Option<Address> {
+    // SAFETY: `name` is a C string. libloading has no handle for this search order.
+    NonNull::new(unsafe { libc::dlsym(libc::RTLD_DEFAULT, name.as_ptr()) })
+}
+
+/// The file of the library that holds `address`.
+pub fn path_of(address: *const c_void) -> Option<PathBuf> {
+    let mut info = MaybeUninit::<libc::Dl_info>::zeroed();
+    // SAFETY: `dladdr` takes any address, and all zeros are a valid `Dl_info`.
+    let info = unsafe { (libc::dladdr(address, info.as_mut_ptr()) != 0).then(|| info.assume_init())? };
+    // SAFETY: a name that isn't null is a C string of the loader's, copied at once.
+    (!info.dli_fname.is_null()).then(|| path_from(unsafe { CStr::from_ptr(info.dli_fname) }))
+}
+
+/// The file of the library that this code is linked into.
+pub fn own_path() -> Option<PathBuf> {
+    path_of(own_path as *const c_void)
+}
+
+/// The files of all loaded libraries, in load order.
+pub fn loaded_paths() -> Vec<PathBuf> {
+    unsafe extern "C" fn add(info: *mut libc::dl_phdr_info, _: usize, paths: *mut c_void) -> c_int {
+        // SAFETY: the loader passes a valid record, and `paths` is the vector below.
+        let (name, paths) = unsafe { ((*info).dlpi_name, &mut *paths.cast::<Vec<PathBuf>>()) };
+        if !name.is_null() {
+            // SAFETY: the name is a C string that lives for this call.
+            paths.push(path_from(unsafe { CStr::from_ptr(name) }));
+        }
+        0
+    }
+    let mut paths = Vec::<PathBuf>::new();
+    // SAFETY: `add` matches the callback's type, and `paths` outlives the call.
+    unsafe { libc::dl_iterate_phdr(Some(add), (&raw mut paths).cast()) };
+    paths.retain(|path| !path.as_os_str().is_empty());
+    paths
+}
+
+fn path_from(name: &CStr) -> PathBuf {
+    OsStr::from_bytes(name.to_bytes()).into()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_symbol_leads_back_to_its_library() {
+        let address = global_symbol(c"getppid").unwrap();
+        let path = path_of(address.as_ptr()).unwrap();
+        assert!(loaded_paths().contains(&path));
+        assert_eq!(Library::loaded(&path).unwrap().symbol(c"getppid"), Some(address));
+    }
+
+    #[test]
+    fn a_missing_library_gives_the_loaders_reason() {
+        let error = Library::open(Path::new("/nowhere/libnone.so"), false).unwrap_err();
+        assert!(error.contains("No such file"), "{error}");
+    }
+}

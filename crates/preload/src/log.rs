@@ -1,0 +1,117 @@
+//! Lines on standard error.
+//!
+//! [`report!`](crate::report) is for what the user must know, and is always on. The `tracing`
+//! macros are for detail, and are silent until [`enable`] is called. Both format on the stack and
+//! make one `write`, so they take no lock and lines of different threads do not mix.
+#![allow(unsafe_code)]
+
+use std::fmt::{self, Write};
+
+use tracing::field::Field;
+use tracing::span::{Attributes, Id, Record};
+use tracing::{Event, Level, Metadata, Subscriber};
+
+/// Tells the user something, in one line that starts with `wavetap: `.
+#[macro_export]
+macro_rules! report {
+    ($($argument:tt)*) => { $crate::log::write_line(format_args!($($argument)*)) };
+}
+
+const LINE_BYTES: usize = 2048;
+
+/// A line that is cut, not refused, when it is too long.
+struct Line {
+    bytes: [u8; LINE_BYTES],
+    length: usize,
+}
+
+impl Line {
+    fn new(message: fmt::Arguments<'_>) -> Self {
+        let mut line = Self { bytes: [0; LINE_BYTES], length: 0 };
+        let _ = write!(line, "wavetap: {message}");
+        line
+    }
+
+    fn finish(&mut self) -> &[u8] {
+        self.bytes[self.length] = b'\n';
+        &self.bytes[..=self.length]
+    }
+
+    fn emit(mut self) {
+        let text = self.finish();
+        loop {
+            // SAFETY: the pointer and the length are those of one slice.
+            let written = unsafe { libc::write(libc::STDERR_FILENO, text.as_ptr().cast(), text.len()) };
+            if written >= 0 || std::io::Error::last_os_error().kind() != std::io::ErrorKind::Interrupted {
+                return;
+            }
+        }
+    }
+}
+
+impl Write for Line {
+    fn write_str(&mut self, text: &str) -> fmt::Result {
+        for (place, byte) in self.bytes[self.length..LINE_BYTES - 1].iter_mut().zip(text.bytes()) {
+            *place = if byte == b'\n' { b' ' } else { byte };
+            self.length += 1;
+        }
+        Ok(())
+    }
+}
+
+#[doc(hidden)]
+pub fn write_line(message: fmt::Arguments<'_>) {
+    Line::new(message).emit();
+}
+
+/// Turns this library's `tracing` events on: 1 for warnings, 2 for steps, 3 and up for everything.
+pub fn enable(verbosity: u32) {
+    let level = match verbosity {
+        0 => return,
+        1 => Level::WARN,
+        2 => Level::INFO,
+        _ => Level::TRACE,
+    };
+    // A second call keeps the first level.
+    let _ = tracing::subscriber::set_global_default(Stderr(level));
+}
+
+struct Stderr(Level);
+
+impl Subscriber for Stderr {
+    fn enabled(&self, metadata: &Metadata<'_>) -> bool {
+        metadata.is_event() && *metadata.level() <= self.0
+    }
+
+    fn event(&self, event: &Event<'_>) {
+        let mut line = Line::new(format_args!("{}:", event.metadata().target()));
+        event.record(&mut |field: &Field, value: &dyn fmt::Debug| {
+            let _ = match field.name() {
+                "message" => write!(line, " {value:?}"),
+                name => write!(line, " {name}={value:?}"),
+            };
+        });
+        line.emit();
+    }
+
+    fn new_span(&self, _: &Attributes<'_>) -> Id {
+        Id::from_u64(1)
+    }
+    fn record(&self, _: &Id, _: &Record<'_>) {}
+    fn record_follows_from(&self, _: &Id, _: &Id) {}
+    fn enter(&self, _: &Id) {}
+    fn exit(&self, _: &Id) {}
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_message_is_one_line_whatever_it_holds() {
+        assert_eq!(Line::new(format_args!("a\nb")).finish(), b"wavetap: a b\n");
+        let mut long = Line::new(format_args!("{}", "x".repeat(3 * LINE_BYTES)));
+        assert_eq!(long.finish().len(), LINE_BYTES);
+        assert!(long.finish().ends_with(b"x\n"));
+    }
+}

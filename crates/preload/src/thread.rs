@@ -1,0 +1,110 @@
+//! Our own threads, and a way to wait that leaves nothing behind in a forked child.
+#![allow(unsafe_code)]
+
+use std::mem::MaybeUninit;
+use std::sync::atomic::{AtomicU32, Ordering::SeqCst};
+use std::time::Duration;
+use std::{io, ptr};
+
+/// The kernel's id of the calling thread. This is a system call.
+pub fn id() -> u32 {
+    // SAFETY: `gettid` takes no argument and cannot fail.
+    unsafe { libc::syscall(libc::SYS_gettid) as u32 }
+}
+
+/// Starts a detached thread with every signal blocked: the program's signals are not ours to take.
+pub fn spawn(name: &str, body: impl FnOnce() + Send + 'static) -> io::Result<()> {
+    let (mut all, mut before) = (MaybeUninit::uninit(), MaybeUninit::uninit());
+    // SAFETY: `sigfillset` initialises `all` before it is read, and `before` is only written.
+    unsafe {
+        libc::sigfillset(all.as_mut_ptr());
+        libc::pthread_sigmask(libc::SIG_SETMASK, all.as_ptr(), before.as_mut_ptr());
+    }
+    // Tool code runs on these threads, and expects the stack of an ordinary C thread.
+    let spawned = std::thread::Builder::new().name(name.into()).stack_size(8 << 20).spawn(body);
+    // SAFETY: the call above initialised `before`.
+    unsafe { libc::pthread_sigmask(libc::SIG_SETMASK, before.as_ptr(), ptr::null_mut()) };
+    spawned.map(drop)
+}
+
+/// Wakes threads that wait for some condition, with no lock on either side.
+///
+/// A waiter takes a [`ticket`](Self::ticket), tests its condition and then waits with the ticket,
+/// so that a ring in between is not lost.
+#[derive(Debug, Default)]
+pub struct Bell {
+    rings: AtomicU32,
+    waiters: AtomicU32,
+}
+
+impl Bell {
+    pub const fn new() -> Self {
+        Self { rings: AtomicU32::new(0), waiters: AtomicU32::new(0) }
+    }
+
+    pub fn ticket(&self) -> u32 {
+        self.rings.load(SeqCst)
+    }
+
+    /// Returns once the bell has rung since `ticket` was taken, after `timeout`, or for no reason.
+    pub fn wait(&self, ticket: u32, timeout: Option<Duration>) {
+        let timeout =
+            timeout.map(|t| libc::timespec { tv_sec: t.as_secs() as _, tv_nsec: t.subsec_nanos() as _ });
+        self.waiters.fetch_add(1, SeqCst);
+        self.futex(libc::FUTEX_WAIT, ticket, timeout.as_ref());
+        self.waiters.fetch_sub(1, SeqCst);
+    }
+
+    /// Wakes every waiter. It makes a system call only if there is one.
+    pub fn ring(&self) {
+        self.rings.fetch_add(1, SeqCst);
+        if self.waiters.load(SeqCst) != 0 {
+            self.futex(libc::FUTEX_WAKE, i32::MAX as u32, None);
+        }
+    }
+
+    fn futex(&self, operation: libc::c_int, value: u32, timeout: Option<&libc::timespec>) {
+        let timeout = timeout.map_or(ptr::null(), ptr::from_ref);
+        // SAFETY: the word and the timeout outlive the call. `errno` is the thread's own, and is
+        // put back because the calling thread may be the program's.
+        unsafe {
+            let errno = *libc::__errno_location();
+            libc::syscall(
+                libc::SYS_futex,
+                self.rings.as_ptr(),
+                operation | libc::FUTEX_PRIVATE_FLAG,
+                value,
+                timeout,
+            );
+            *libc::__errno_location() = errno;
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use std::sync::mpsc;
+
+    #[test]
+    fn a_ring_between_ticket_and_wait_is_not_lost() {
+        let bell = Bell::new();
+        let ticket = bell.ticket();
+        bell.ring();
+        bell.wait(ticket, None);
+        assert_ne!(bell.ticket(), ticket);
+    }
+
+    #[test]
+    fn our_threads_block_signals_and_their_creator_does_not() {
+        fn blocks_sigterm() -> bool {
+            let status = std::fs::read_to_string("/proc/thread-self/status").unwrap();
+            let mask = status.lines().find_map(|line| line.strip_prefix("SigBlk:")).unwrap();
+            u64::from_str_radix(mask.trim(), 16).unwrap() >> (libc::SIGTERM - 1) & 1 == 1
+        }
+        let (sender, receiver) = mpsc::channel();
+        spawn("test", move || sender.send(blocks_sigterm()).unwrap()).unwrap();
+        assert!(receiver.recv().unwrap());
+        assert!(!blocks_sigterm());
+    }
+}
