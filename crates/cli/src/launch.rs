@@ -1,0 +1,83 @@
+//! The user's command, with our libraries preloaded.
+
+use std::ffi::{OsStr, OsString};
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use crate::error::Error;
+
+const PRELOAD: &str = "LD_PRELOAD";
+
+/// The loader splits its list at these, and has no way to escape them.
+fn is_separator(byte: &u8) -> bool {
+    matches!(byte, b':' | b' ')
+}
+
+#[derive(Debug)]
+pub struct Launch {
+    command: Command,
+    preloads: Vec<PathBuf>,
+}
+
+impl Launch {
+    /// `words` is the program and its arguments.
+    pub fn new(words: &[OsString]) -> Result<Self, Error> {
+        let (program, arguments) = words.split_first().ok_or_else(|| Error::new("no command to run"))?;
+        let mut command = Command::new(program);
+        command.args(arguments);
+        Ok(Self { command, preloads: Vec::new() })
+    }
+
+    /// Adds a library, after those that the user preloads and those added before.
+    pub fn preload(&mut self, library: &Path) -> Result<(), Error> {
+        if library.as_os_str().as_bytes().iter().any(is_separator) {
+            return Err(Error::new(format!(
+                "cannot preload {}: the loader takes no path with a space or a colon; move the install",
+                library.display()
+            )));
+        }
+        self.preloads.push(library.to_owned());
+        Ok(())
+    }
+
+    pub fn env(&mut self, name: &str, value: impl AsRef<OsStr>) {
+        self.command.env(name, value);
+    }
+
+    pub fn into_command(mut self) -> Command {
+        self.command
+            .env(PRELOAD, preload_list(&std::env::var_os(PRELOAD).unwrap_or_default(), &self.preloads));
+        self.command
+    }
+}
+
+fn preload_list(inherited: &OsStr, added: &[PathBuf]) -> OsString {
+    let mut list: Vec<&OsStr> = Vec::new();
+    let inherited = inherited.as_bytes().split(is_separator).map(OsStr::from_bytes);
+    for entry in inherited.chain(added.iter().map(|path| path.as_os_str())) {
+        if !entry.is_empty() && !list.contains(&entry) {
+            list.push(entry);
+        }
+    }
+    list.join(OsStr::new(":"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_users_preloads_stay_first_and_none_is_repeated() {
+        let added = ["/lib/ours.so", "/lib/more.so"].map(PathBuf::from);
+        let list = preload_list(OsStr::new(":asan.so /lib/ours.so"), &added);
+        assert_eq!(list, "asan.so:/lib/ours.so:/lib/more.so");
+    }
+
+    #[test]
+    fn a_path_that_the_loader_would_split_is_refused() {
+        let mut launch = Launch::new(&["true".into()]).unwrap();
+        let error = launch.preload(Path::new("/my tools/lib.so")).unwrap_err();
+        assert!(error.to_string().contains("a space or a colon"), "{error}");
+    }
+}

@@ -1,0 +1,117 @@
+//! `wavetap vgpu`: runs a command on the virtual GPU.
+
+use std::ffi::OsString;
+use std::fs::File;
+use std::os::unix::process::CommandExt;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use clap::Args;
+use wavetap_vgpu_settings::{Settings, variable};
+
+use crate::error::Error;
+use crate::install;
+use crate::launch::Launch;
+
+const LIBRARY: &str = "libwavetap_vgpu.so";
+
+#[derive(Debug, Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    device: Device,
+    /// The program and its arguments
+    #[arg(value_name = "CMD", required = true, trailing_var_arg = true)]
+    command: Vec<OsString>,
+}
+
+/// The virtual GPU's flags. One that is left out leaves its variable as it was inherited.
+#[derive(Debug, Default, Args)]
+pub struct Device {
+    /// Number of gfx90a GPUs, 1 to 16 [default: 2]
+    #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = checked(variable::GPUS))]
+    gpus: Option<String>,
+    /// How fast the GPU clocks run against the host's, in parts per million [default: 0]
+    #[arg(long, value_name = "X", allow_negative_numbers = true, value_parser = checked(variable::DRIFT_PPM))]
+    drift_ppm: Option<String>,
+    /// How far the first GPU's clock is ahead of the host's [default: 10000000000000]
+    #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = checked(variable::OFFSET_NS))]
+    offset_ns: Option<String>,
+    /// Write a CSV row with the true times of each packet and copy
+    #[arg(long, value_name = "FILE")]
+    truth: Option<PathBuf>,
+    /// Duration of every kernel, or of those whose name contains NAME; may be repeated [default: 2000]
+    #[arg(long, value_name = "[NAME=]N", allow_negative_numbers = true, value_parser = checked(variable::KERNEL_NS))]
+    kernel_ns: Vec<String>,
+    /// Kernels whose name contains NAME finish only once COUNT of them have started; may be repeated
+    #[arg(long, value_name = "NAME=COUNT", value_parser = checked(variable::RENDEZVOUS))]
+    rendezvous: Vec<String>,
+    /// Seed of the completion order and of the clock samples' delays [default: 0]
+    #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = checked(variable::SEED))]
+    seed: Option<String>,
+    /// Never write start and end ticks to a completion signal
+    #[arg(long)]
+    no_timestamps: bool,
+    /// Run the device as a thread of the program, not as a process beside it (for valgrind)
+    #[arg(long)]
+    thread: bool,
+}
+
+/// Accepts the values that the device accepts for `variable`.
+fn checked(variable: &'static str) -> impl Fn(&str) -> Result<String, String> + Clone {
+    move |value| Settings::default().set(variable, value).map(|()| value.to_owned())
+}
+
+impl Device {
+    /// Puts the virtual GPU under `launch`.
+    pub fn attach(&self, launch: &mut Launch) -> Result<(), Error> {
+        let variables = self.variables();
+        // An inherited variable that is bad would otherwise show only when the runtime starts.
+        Settings::read(|name| match variables.iter().find(|(variable, _)| *variable == name) {
+            Some((_, value)) => Some(value.into()),
+            None => std::env::var_os(name),
+        })
+        .map_err(|error| Error::new(error.to_string()))?;
+
+        launch.preload(&install::library(LIBRARY)?)?;
+        for (name, value) in variables {
+            launch.env(name, value);
+        }
+        if let Some(path) = &self.truth {
+            launch.env(variable::TRUTH, empty_file(path)?);
+        }
+        Ok(())
+    }
+
+    fn variables(&self) -> Vec<(&'static str, String)> {
+        let list = |values: &[String]| (!values.is_empty()).then(|| values.join(","));
+        let switch = |on: bool| on.then(|| "1".to_owned());
+        let values = [
+            (variable::GPUS, self.gpus.clone()),
+            (variable::DRIFT_PPM, self.drift_ppm.clone()),
+            (variable::OFFSET_NS, self.offset_ns.clone()),
+            (variable::KERNEL_NS, list(&self.kernel_ns)),
+            (variable::RENDEZVOUS, list(&self.rendezvous)),
+            (variable::SEED, self.seed.clone()),
+            (variable::NO_TIMESTAMPS, switch(self.no_timestamps)),
+            (variable::THREAD, switch(self.thread)),
+        ];
+        values.into_iter().filter_map(|(name, value)| Some((name, value?))).collect()
+    }
+}
+
+/// Every process of the run appends to the truth file, from whatever folder it is in. So the file
+/// is emptied here, and its path made absolute.
+fn empty_file(path: &Path) -> Result<PathBuf, Error> {
+    File::create(path)
+        .and_then(|_| std::path::absolute(path))
+        .map_err(|cause| Error::new(format!("cannot write the truth file {}: {cause}", path.display())))
+}
+
+/// Becomes the command, so that its signals and its exit status need no forwarding.
+pub fn run(arguments: Arguments) -> Result<ExitCode, Error> {
+    let mut launch = Launch::new(&arguments.command)?;
+    arguments.device.attach(&mut launch)?;
+    let mut command = launch.into_command();
+    let cause = command.exec();
+    Err(Error::cannot_run(command.get_program(), &cause))
+}

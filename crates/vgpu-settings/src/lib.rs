@@ -1,0 +1,212 @@
+//! The virtual GPU's settings. The command checks its flags with the parser that the device reads
+//! its variables with, so the two accept the same values and refuse the rest in the same words.
+
+use std::ffi::OsString;
+use std::fmt;
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+use std::str::FromStr;
+
+/// The names of the environment variables.
+pub mod variable {
+    pub const GPUS: &str = "WAVETAP_VGPU_GPUS";
+    pub const DRIFT_PPM: &str = "WAVETAP_VGPU_DRIFT_PPM";
+    pub const OFFSET_NS: &str = "WAVETAP_VGPU_OFFSET_NS";
+    pub const TRUTH: &str = "WAVETAP_VGPU_TRUTH";
+    pub const KERNEL_NS: &str = "WAVETAP_VGPU_KERNEL_NS";
+    pub const RENDEZVOUS: &str = "WAVETAP_VGPU_RENDEZVOUS";
+    pub const SEED: &str = "WAVETAP_VGPU_SEED";
+    pub const NO_TIMESTAMPS: &str = "WAVETAP_VGPU_NO_TIMESTAMPS";
+    pub const THREAD: &str = "WAVETAP_VGPU_THREAD";
+}
+
+pub const MAX_GPUS: usize = 16;
+const MAX_DRIFT_PPM: f64 = 100_000.0;
+/// Sixteen times this still fits a signed count of nanoseconds.
+const MAX_OFFSET_NS: i64 = 100_000_000_000_000_000;
+const MAX_KERNEL_NS: u64 = 1_000_000_000_000_000_000;
+const MAX_GROUP: u64 = 4096;
+
+/// A number that applies to the kernels whose name contains `name`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Rule {
+    pub name: String,
+    pub value: u64,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Settings {
+    pub gpus: usize,
+    pub drift_ppm: f64,
+    pub offset_ns: i64,
+    pub truth: Option<PathBuf>,
+    /// The duration of a kernel that none of `durations` names.
+    pub kernel_ns: u64,
+    pub durations: Vec<Rule>,
+    pub rendezvous: Vec<Rule>,
+    pub seed: u64,
+    pub no_timestamps: bool,
+    pub thread: bool,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            gpus: 2,
+            drift_ppm: 0.0,
+            offset_ns: 10_000_000_000_000,
+            truth: None,
+            kernel_ns: 2000,
+            durations: Vec::new(),
+            rendezvous: Vec::new(),
+            seed: 0,
+            no_timestamps: false,
+            thread: false,
+        }
+    }
+}
+
+/// A value that was refused.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Error {
+    pub variable: &'static str,
+    pub value: String,
+    pub reason: String,
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{}={}: {}", self.variable, self.value, self.reason)
+    }
+}
+
+impl std::error::Error for Error {}
+
+impl Settings {
+    /// Reads every variable through `lookup`. One that is unset or blank keeps its default.
+    pub fn read(lookup: impl Fn(&str) -> Option<OsString>) -> Result<Self, Error> {
+        use variable::*;
+        let truth = lookup(TRUTH).filter(|path| !path.is_empty()).map(PathBuf::from);
+        let mut settings = Self { truth, ..Self::default() };
+        for variable in [GPUS, DRIFT_PPM, OFFSET_NS, KERNEL_NS, RENDEZVOUS, SEED, NO_TIMESTAMPS, THREAD] {
+            let value = lookup(variable).unwrap_or_default().to_string_lossy().trim().to_owned();
+            if !value.is_empty() {
+                settings.set(variable, &value).map_err(|reason| Error { variable, value, reason })?;
+            }
+        }
+        Ok(settings)
+    }
+
+    /// Applies one variable's value, or says what it should have been.
+    pub fn set(&mut self, variable: &str, value: &str) -> Result<(), String> {
+        match variable {
+            variable::GPUS => self.gpus = whole(value, 1..=MAX_GPUS)?,
+            variable::DRIFT_PPM => {
+                self.drift_ppm = within(value, -MAX_DRIFT_PPM..=MAX_DRIFT_PPM, "a number")?
+            }
+            variable::OFFSET_NS => self.offset_ns = whole(value, -MAX_OFFSET_NS..=MAX_OFFSET_NS)?,
+            variable::SEED => self.seed = whole(value, 0..=u64::MAX)?,
+            variable::NO_TIMESTAMPS => self.no_timestamps = whole(value, 0..=1)? == 1,
+            variable::THREAD => self.thread = whole(value, 0..=1)? == 1,
+            variable::KERNEL_NS => {
+                for entry in value.split(',') {
+                    if entry.contains('=') {
+                        self.durations.push(rule(entry, 0..=MAX_KERNEL_NS)?);
+                    } else {
+                        self.kernel_ns = whole(entry, 0..=MAX_KERNEL_NS)?;
+                    }
+                }
+            }
+            variable::RENDEZVOUS => {
+                for entry in value.split(',') {
+                    self.rendezvous.push(rule(entry, 1..=MAX_GROUP)?);
+                }
+            }
+            _ => return Err(format!("{variable} is not a setting")),
+        }
+        Ok(())
+    }
+
+    /// How long a kernel takes. The last rule that matches wins.
+    pub fn duration_of(&self, kernel: &str) -> u64 {
+        last_match(&self.durations, kernel).map_or(self.kernel_ns, |rule| self.durations[rule].value)
+    }
+
+    /// The index of the rendezvous that a kernel takes part in. The last rule that matches wins.
+    pub fn rendezvous_of(&self, kernel: &str) -> Option<usize> {
+        last_match(&self.rendezvous, kernel)
+    }
+}
+
+fn last_match(rules: &[Rule], kernel: &str) -> Option<usize> {
+    rules.iter().rposition(|rule| kernel.contains(&rule.name))
+}
+
+fn rule(entry: &str, range: RangeInclusive<u64>) -> Result<Rule, String> {
+    match entry.split_once('=') {
+        Some((name, value)) if !name.trim().is_empty() => {
+            Ok(Rule { name: name.trim().to_owned(), value: whole(value, range)? })
+        }
+        _ => Err("expected part of a kernel's name, then '=' and a number".to_owned()),
+    }
+}
+
+fn whole<T: FromStr + PartialOrd + fmt::Display>(text: &str, range: RangeInclusive<T>) -> Result<T, String> {
+    within(text, range, "a whole number")
+}
+
+fn within<T>(text: &str, range: RangeInclusive<T>, kind: &str) -> Result<T, String>
+where
+    T: FromStr + PartialOrd + fmt::Display,
+{
+    let number = text.trim().parse().ok().filter(|number| range.contains(number));
+    number.ok_or_else(|| format!("expected {kind} from {} to {}", range.start(), range.end()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::variable::*;
+    use super::*;
+
+    fn read(variable: &str, value: &str) -> Result<Settings, Error> {
+        Settings::read(|name| (name == variable).then(|| value.into()))
+    }
+
+    #[test]
+    fn the_last_matching_rule_gives_a_kernel_its_duration() {
+        let settings = read(KERNEL_NS, "slow=9, 5 ,slower=11").unwrap();
+        assert_eq!(["_Z4slowv", "_Z6slowerv", "other"].map(|name| settings.duration_of(name)), [9, 11, 5]);
+    }
+
+    #[test]
+    fn drift_may_be_negative_and_fractional() {
+        assert_eq!(read(DRIFT_PPM, "-0.25").unwrap().drift_ppm, -0.25);
+    }
+
+    #[test]
+    fn a_blank_variable_keeps_its_default() {
+        assert_eq!(read(GPUS, " "), Ok(Settings::default()));
+    }
+
+    #[test]
+    fn a_bad_value_is_refused_with_its_variable_and_what_was_expected() {
+        let error = read(GPUS, "17").unwrap_err();
+        assert_eq!(error.to_string(), "WAVETAP_VGPU_GPUS=17: expected a whole number from 1 to 16");
+        let bad = [
+            (GPUS, "0"),
+            (DRIFT_PPM, "NaN"),
+            (DRIFT_PPM, "inf"),
+            (OFFSET_NS, "1.5"),
+            (KERNEL_NS, "-1"),
+            (KERNEL_NS, "=5"),
+            (KERNEL_NS, "a=5,"),
+            (RENDEZVOUS, "3"),
+            (RENDEZVOUS, "a=0"),
+            (SEED, "x"),
+            (NO_TIMESTAMPS, "2"),
+        ];
+        for (variable, value) in bad {
+            assert_eq!(read(variable, value).unwrap_err().variable, variable, "{value}");
+        }
+    }
+}
