@@ -1,0 +1,45 @@
+// The benchmarks' HIP work.
+#include <hip/hip_runtime.h>
+
+#include "worker.h"
+
+#define HIP(call) REQUIRE((call) == hipSuccess)
+
+__global__ void empty() {}
+
+static hipStream_t stream;
+
+// HIP shows its queues to nobody, so they are noted as it makes them.
+extern "C" hsa_status_t hsa_queue_create(hsa_agent_t agent, uint32_t size, hsa_queue_type32_t type,
+                                         void (*on_error)(hsa_status_t, hsa_queue_t *, void *), void *data,
+                                         uint32_t private_bytes, uint32_t group_bytes, hsa_queue_t **queue) {
+    auto create = reinterpret_cast<decltype(&hsa_queue_create)>(dlsym(RTLD_NEXT, "hsa_queue_create"));
+    hsa_status_t status = create(agent, size, type, on_error, data, private_bytes, group_bytes, queue);
+    if (status == HSA_STATUS_SUCCESS) watch_queue(*queue);
+    return status;
+}
+
+static void launch(int calls) {
+    for (int i = 0; i < calls; i++) empty<<<1, 64, 0, stream>>>();
+}
+
+static void launch_and_wait(int calls) {
+    for (int i = 0; i < calls; i++) {
+        empty<<<1, 64, 0, stream>>>();
+        HIP(hipStreamSynchronize(stream));
+    }
+}
+
+static void drain() {
+    HIP(hipGetLastError());
+    while (hipStreamQuery(stream) == hipErrorNotReady) let_the_device_work();
+    (void)hipGetLastError();
+    HIP(hipStreamSynchronize(stream));
+}
+
+int main() {
+    static const work works[] = {{"launch", launch, drain}, {"launch-and-wait", launch_and_wait, drain}, {}};
+    HIP(hipStreamCreate(&stream));
+    launch_and_wait(1);
+    serve(works);
+}

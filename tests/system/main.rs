@@ -1,0 +1,3 @@
+//! Whole-system tests, one module for each topic. `docs/testing.md` says how to run them.
+
+mod harness;
