@@ -1,10 +1,13 @@
 //! What every library that lives in someone else's process needs: a panic boundary, messages that
-//! take no lock, settings that a set-user-id process ignores, library loading, the host clock, and
-//! threads that take none of the program's signals.
+//! take no lock, settings that a set-user-id process ignores, library loading, the host clock, state
+//! that recording reads without a lock, and threads that take none of the program's signals.
 
 pub mod env;
 pub mod library;
 pub mod log;
+pub mod map;
+pub mod per_thread;
+pub mod process;
 pub mod thread;
 pub mod time;
 

@@ -48,6 +48,22 @@ pub fn global_symbol(name: &CStr) -> Option<Address> {
     NonNull::new(unsafe { libc::dlsym(libc::RTLD_DEFAULT, name.as_ptr()) })
 }
 
+/// Every definition of `name` in a loaded library, in load order, whether global or not. The
+/// libraries are not kept loaded: the program may still close them.
+pub fn definitions(name: &CStr) -> Vec<Address> {
+    let mut found = Vec::new();
+    for library in loaded_paths().iter().filter_map(|path| Library::loaded(path)) {
+        found.extend(library.symbol(name).filter(|address| !found.contains(address)));
+        drop(ManuallyDrop::into_inner(library.0));
+    }
+    found
+}
+
+/// Keeps the library that holds `address` loaded, whatever the program closes.
+pub fn pin(address: *const c_void) {
+    path_of(address).and_then(|path| Library::loaded(&path));
+}
+
 /// The file of the library that holds `address`.
 pub fn path_of(address: *const c_void) -> Option<PathBuf> {
     let mut info = MaybeUninit::<libc::Dl_info>::zeroed();

@@ -1,15 +1,35 @@
 //! Our own threads, and a way to wait that leaves nothing behind in a forked child.
 #![allow(unsafe_code)]
 
+use std::cell::Cell;
 use std::mem::MaybeUninit;
-use std::sync::atomic::{AtomicU32, Ordering::SeqCst};
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::SeqCst};
 use std::time::Duration;
 use std::{io, ptr};
 
-/// The kernel's id of the calling thread. This is a system call.
+thread_local!(static ID: Cell<u32> = const { Cell::new(0) });
+
+/// The kernel's id of the calling thread. Only a thread's first call makes a system call.
+#[inline]
 pub fn id() -> u32 {
+    match ID.get() {
+        0 => read_id(),
+        id => id,
+    }
+}
+
+#[cold]
+fn read_id() -> u32 {
+    extern "C" fn forget() {
+        ID.set(0);
+    }
+    static FORK_HOOKED: AtomicBool = AtomicBool::new(false);
+    if !FORK_HOOKED.swap(true, SeqCst) {
+        crate::process::in_forked_child(forget);
+    }
     // SAFETY: `gettid` takes no argument and cannot fail.
-    unsafe { libc::syscall(libc::SYS_gettid) as u32 }
+    ID.set(unsafe { libc::syscall(libc::SYS_gettid) } as u32);
+    ID.get()
 }
 
 /// Starts a detached thread with every signal blocked: the program's signals are not ours to take.
