@@ -1,0 +1,158 @@
+//! What a dispatch does, and how long it takes.
+//!
+//! The packet processor knows only [`Kernels::launch`], [`Kernels::advance`] and
+//! [`Kernels::forget_code`], so this module is the place for an interpreter. Here no instruction
+//! runs: a kernel takes a set time, and the runtimes' own copy and fill kernels are imitated.
+
+mod blit;
+mod symbols;
+
+use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
+use std::ops::Range;
+use std::rc::Rc;
+
+use wavetap_preload::time::now_ns;
+use wavetap_vgpu_settings::Settings;
+
+use self::blit::Blit;
+use super::memory::{Fault, Memory};
+use super::packet::Packet;
+use crate::gpu::Gpu;
+use crate::random;
+
+/// A dispatch that may overlap others runs longer by up to half its time, plus up to this.
+const LEAST_SPREAD_NS: u64 = 1000;
+
+/// The symbol of a kernel's descriptor.
+pub type Name = Rc<str>;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Dispatch<'a> {
+    pub packet: &'a Packet,
+    pub queue: u64,
+    pub index: u64,
+    pub start_ns: u64,
+}
+
+/// A dispatch that has started.
+#[derive(Debug)]
+pub struct Run {
+    end_ns: u64,
+    /// A rendezvous, and how many arrivals it needs before this dispatch may end.
+    awaits: Option<(usize, u64)>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Progress {
+    Running,
+    /// Its work is done, and it completes at this host time.
+    EndsAt(u64),
+}
+
+#[derive(Debug)]
+struct Kernel {
+    name: Option<Name>,
+    blit: Option<Blit>,
+    duration_ns: u64,
+    rendezvous: Option<usize>,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Rendezvous {
+    arrivals: u64,
+    last_arrival_ns: u64,
+    /// When the latest group became complete.
+    released_ns: u64,
+}
+
+#[derive(Debug)]
+pub struct Kernels {
+    settings: &'static Settings,
+    known: BTreeMap<(u64, Gpu), Kernel>,
+    rendezvous: Vec<Rendezvous>,
+}
+
+impl Kernels {
+    pub fn new(settings: &'static Settings) -> Self {
+        Self {
+            settings,
+            known: BTreeMap::new(),
+            rendezvous: vec![Rendezvous::default(); settings.rendezvous.len()],
+        }
+    }
+
+    /// The code at these addresses may have changed.
+    pub fn forget_code(&mut self, addresses: Range<u64>) {
+        self.known.retain(|(object, _), _| !addresses.contains(object));
+    }
+
+    pub fn launch(
+        &mut self,
+        dispatch: Dispatch<'_>,
+        memory: Memory<'_>,
+    ) -> Result<(Option<Name>, Run), Fault> {
+        let Dispatch { packet, queue, index, start_ns } = dispatch;
+        let kernel = match self.known.entry((packet.kernel_object(), memory.gpu)) {
+            Entry::Occupied(entry) => entry.into_mut(),
+            Entry::Vacant(entry) => {
+                entry.insert(Kernel::identify(packet.kernel_object(), memory, self.settings)?)
+            }
+        };
+        // A kernel that takes no arguments may be given none.
+        if packet.kernarg() != 0 {
+            memory.span(packet.kernarg(), blit::ARGUMENTS)?.load32(0)?;
+        }
+
+        let mut end_ns = start_ns + kernel.duration_ns;
+        if !packet.has_barrier_bit() {
+            end_ns +=
+                random::below(kernel.duration_ns / 2 + LEAST_SPREAD_NS, self.settings.seed, [queue, index]);
+        }
+        if let Some(blit) = kernel.blit {
+            blit.imitate(packet, memory)?;
+            end_ns = end_ns.max(now_ns());
+        }
+        let awaits = kernel
+            .rendezvous
+            .map(|rule| (rule, self.rendezvous[rule].arrive(start_ns, self.settings.rendezvous[rule].value)));
+        Ok((kernel.name.clone(), Run { end_ns, awaits }))
+    }
+
+    /// Lets a dispatch work for a moment. It is called until the dispatch's end is known.
+    pub fn advance(&mut self, run: &mut Run, _memory: Memory<'_>) -> Result<Progress, Fault> {
+        Ok(match run.awaits.map(|(rule, needed)| (self.rendezvous[rule], needed)) {
+            None => Progress::EndsAt(run.end_ns),
+            Some((group, needed)) if group.arrivals >= needed => {
+                Progress::EndsAt(run.end_ns.max(group.released_ns))
+            }
+            Some(_) => Progress::Running,
+        })
+    }
+}
+
+impl Kernel {
+    fn identify(object: u64, memory: Memory<'_>, settings: &Settings) -> Result<Self, Fault> {
+        let symbol = symbols::find(object, memory)?;
+        let name = symbol.as_ref().map_or("", |symbol| &symbol.name);
+        Ok(Self {
+            blit: Blit::recognise(symbol.as_ref()),
+            duration_ns: settings.duration_of(name),
+            rendezvous: settings.rendezvous_of(name),
+            name: symbol.map(|symbol| symbol.name),
+        })
+    }
+}
+
+impl Rendezvous {
+    /// Returns the number of arrivals at which the newcomer's group is complete.
+    fn arrive(&mut self, start_ns: u64, group_size: u64) -> u64 {
+        self.arrivals += 1;
+        self.last_arrival_ns = self.last_arrival_ns.max(start_ns);
+        let needed = self.arrivals.next_multiple_of(group_size);
+        if needed == self.arrivals {
+            self.released_ns = self.last_arrival_ns;
+        }
+        needed
+    }
+}

@@ -1,0 +1,49 @@
+//! An HSA signal in memory: `amd_signal_t`.
+
+use super::memory::{Fault, Memory, Span};
+use crate::events::Events;
+use crate::host::access::Operation;
+
+const VALUE: u64 = 8;
+const MAILBOX: u64 = 16;
+const EVENT_ID: u64 = 24;
+const START_TICK: u64 = 32;
+const END_TICK: u64 = 40;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Signal<'a>(Span<'a>);
+
+impl<'a> Signal<'a> {
+    /// A handle of 0 means no signal.
+    pub fn at(memory: Memory<'a>, handle: u64, what: &'static str) -> Result<Option<Self>, Fault> {
+        (handle != 0).then(|| memory.span(handle, what).map(Self)).transpose()
+    }
+
+    pub fn value(self) -> Result<i64, Fault> {
+        self.0.load64(VALUE).map(|value| value as i64)
+    }
+
+    pub fn set_ticks(self, [start, end]: [u64; 2]) -> Result<(), Fault> {
+        self.0.store(START_TICK, Operation::Store64(start))?;
+        self.0.store(END_TICK, Operation::Store64(end))
+    }
+
+    pub fn decrement(self, events: &Events) -> Result<(), Fault> {
+        self.change(Operation::Add64(u64::MAX), events)
+    }
+
+    pub fn set(self, value: u64, events: &Events) -> Result<(), Fault> {
+        self.change(Operation::Store64(value), events)
+    }
+
+    fn change(self, change: Operation<'_>, events: &Events) -> Result<(), Fault> {
+        // Read first: the owner may destroy the signal as soon as it changes.
+        let (mailbox, event) = (self.0.load64(MAILBOX)?, self.0.load32(EVENT_ID)?);
+        self.0.store(VALUE, change)?;
+        if mailbox != 0 {
+            // An interrupt for an event that is gone is dropped.
+            let _ = events.set(event);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,106 @@
+//! The memory of the device's process: its stacks and its heap, in one region.
+//!
+//! The device cannot use `malloc`, whose locks a stopped or killed thread of the application may
+//! hold. Code that runs on a stack in the region allocates from the region, and all other code from
+//! `malloc`. Blocks have sizes that are powers of two, and are kept for reuse when freed.
+
+use std::alloc::{GlobalAlloc, Layout, System};
+use std::ffi::c_void;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::{io, ptr};
+
+const PAGE_BYTES: usize = 4096;
+const STACK_BYTES: usize = 8 << 20;
+/// Only the pages that get used cost anything.
+const REGION_BYTES: usize = 4 << 30;
+
+/// The device is one task, so the lists need no lock: they are atomics only to be static.
+struct Heap {
+    /// 0 while there is no region.
+    region: AtomicUsize,
+    unused: AtomicUsize,
+    /// For each size, the first free block, which holds the address of the next.
+    free: [AtomicUsize; usize::BITS as usize],
+}
+
+#[global_allocator]
+static HEAP: Heap = Heap {
+    region: AtomicUsize::new(0),
+    unused: AtomicUsize::new(0),
+    free: [const { AtomicUsize::new(0) }; usize::BITS as usize],
+};
+
+/// Makes the region, and returns the tops of two stacks in it. A forked child that starts a device
+/// of its own leaves its parent's region behind.
+pub fn create() -> io::Result<[*mut c_void; 2]> {
+    let flags = libc::MAP_PRIVATE | libc::MAP_ANONYMOUS | libc::MAP_NORESERVE;
+    // SAFETY: the kernel picks the address, so nothing is replaced.
+    let region = unsafe {
+        libc::mmap(ptr::null_mut(), REGION_BYTES, libc::PROT_READ | libc::PROT_WRITE, flags, -1, 0)
+    };
+    if region == libc::MAP_FAILED {
+        return Err(io::Error::last_os_error());
+    }
+    // SAFETY: both ranges lie in the new mapping. The first page guards the device's stack.
+    unsafe {
+        libc::mprotect(region, PAGE_BYTES, libc::PROT_NONE);
+        libc::madvise(region, REGION_BYTES, libc::MADV_DONTDUMP);
+    }
+    HEAP.free.iter().for_each(|list| list.store(0, Relaxed));
+    HEAP.unused.store(region as usize + 2 * STACK_BYTES, Relaxed);
+    HEAP.region.store(region as usize, Relaxed);
+    Ok([1, 2].map(|stack| region.wrapping_byte_add(stack * STACK_BYTES)))
+}
+
+impl Heap {
+    fn holds(&self, address: usize) -> bool {
+        let region = self.region.load(Relaxed);
+        region != 0 && address.wrapping_sub(region) < REGION_BYTES
+    }
+
+    fn on_device(&self) -> bool {
+        let local = 0u8;
+        self.holds((&raw const local).addr())
+    }
+
+    fn list(&self, layout: Layout) -> (usize, &AtomicUsize) {
+        let bytes = layout.size().max(layout.align()).max(size_of::<usize>()).next_power_of_two();
+        (bytes, &self.free[bytes.trailing_zeros() as usize])
+    }
+}
+
+// SAFETY: a block is aligned to its size, lies in the region, and is either lent or on one list.
+// Only the device touches the lists, and a block goes back to where it came from or is leaked.
+unsafe impl GlobalAlloc for Heap {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        if !self.on_device() {
+            // SAFETY: the caller's promise about `layout`.
+            return unsafe { System.alloc(layout) };
+        }
+        let (bytes, list) = self.list(layout);
+        let first = list.load(Relaxed) as *mut usize;
+        if !first.is_null() {
+            // SAFETY: `dealloc` wrote the next block's address there.
+            list.store(unsafe { first.read() }, Relaxed);
+            return first.cast();
+        }
+        let block = self.unused.load(Relaxed).next_multiple_of(bytes);
+        if bytes > REGION_BYTES || !self.holds(block + bytes - 1) {
+            return ptr::null_mut();
+        }
+        self.unused.store(block + bytes, Relaxed);
+        block as *mut u8
+    }
+
+    unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
+        if !self.holds(block.addr()) {
+            // SAFETY: it isn't the region's, so `System` lent it.
+            unsafe { System.dealloc(block, layout) };
+        } else if self.on_device() {
+            let (_, list) = self.list(layout);
+            // SAFETY: every block is large and aligned enough for an address.
+            unsafe { block.cast::<usize>().write(list.load(Relaxed)) };
+            list.store(block as usize, Relaxed);
+        }
+    }
+}

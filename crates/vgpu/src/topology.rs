@@ -1,0 +1,165 @@
+//! The driver's files in sysfs. Node 0 is the CPU, and node N is GPU N-1.
+
+use std::fmt::Write;
+
+use crate::gpu::{DEVICE_ID, Gpu, VRAM_BYTES};
+
+const ROOTS: [&str; 2] = ["/sys/devices/virtual/kfd/kfd/topology/", "/sys/class/kfd/kfd/topology/"];
+/// Bits 12 and 13 of `capability`: a doorbell takes a 64-bit write index.
+const DOORBELL_TYPE: u64 = 2 << 12;
+const CACHE_KIB: [u64; 2] = [16, 8192];
+
+/// The part of `path` below the topology's folder.
+pub fn relative(path: &str) -> Option<&str> {
+    ROOTS.iter().find_map(|root| path.strip_prefix(root))
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Topology {
+    pub gpus: usize,
+    pub host_cores: u64,
+    pub host_bytes: u64,
+}
+
+impl Topology {
+    /// The text of the file at a [`relative`] path.
+    pub fn file(&self, path: &str) -> Option<String> {
+        let parts: Vec<&str> = path.split('/').filter(|part| !part.is_empty()).collect();
+        match parts[..] {
+            ["generation_id"] => Some("1\n".to_owned()),
+            ["system_properties"] => {
+                Some(lines([("platform_oem", 0), ("platform_id", 0), ("platform_rev", 0)]))
+            }
+            ["nodes", node, ref rest @ ..] => self.node_file(number_below(node, self.gpus + 1)?, rest),
+            _ => None,
+        }
+    }
+
+    fn node_file(&self, node: usize, parts: &[&str]) -> Option<String> {
+        let gpu = node.checked_sub(1).and_then(|index| Gpu::all(self.gpus).nth(index));
+        Some(match parts {
+            ["gpu_id"] => format!("{}\n", gpu.map_or(0, Gpu::id)),
+            ["name"] => format!("{}\n", gpu.map_or("", |_| "aldebaran")),
+            ["properties"] => self.properties(gpu),
+            ["mem_banks", "0", "properties"] => self.memory_bank(gpu),
+            ["caches", number, "properties"] => cache(gpu?, number_below(number, CACHE_KIB.len())?),
+            ["io_links", number, "properties"] => link(node, number_below(number, self.gpus)?),
+            _ => return None,
+        })
+    }
+
+    fn properties(&self, gpu: Option<Gpu>) -> String {
+        let of_node = [
+            ("cpu_cores_count", if gpu.is_some() { 0 } else { self.host_cores }),
+            ("mem_banks_count", 1),
+            ("io_links_count", self.gpus as u64),
+            ("p2p_links_count", 0),
+            ("cpu_core_id_base", 0),
+            ("max_engine_clk_ccompute", 3000),
+        ];
+        // The CPU's node has these too, as zeros.
+        let of_gpu =
+            gpu_properties(gpu.unwrap_or(Gpu::FIRST)).map(|(name, value)| (name, gpu.map_or(0, |_| value)));
+        lines(of_node.into_iter().chain(of_gpu))
+    }
+
+    /// Heap type 1 is device memory that the CPU can reach, as with a large BAR.
+    fn memory_bank(&self, gpu: Option<Gpu>) -> String {
+        let (heap, bytes, width) =
+            if gpu.is_some() { (1, VRAM_BYTES, 4096) } else { (0, self.host_bytes, 64) };
+        lines([
+            ("heap_type", heap),
+            ("size_in_bytes", bytes),
+            ("flags", 0),
+            ("width", width),
+            ("mem_clk_max", 1600),
+        ])
+    }
+}
+
+fn first_simd(gpu: Gpu) -> u64 {
+    0x8000_0000 + gpu.index() as u64 * 0x1000
+}
+
+fn gpu_properties(gpu: Gpu) -> impl Iterator<Item = (&'static str, u64)> {
+    let index = gpu.index() as u64;
+    [
+        ("simd_count", 416),
+        ("caches_count", CACHE_KIB.len() as u64),
+        ("simd_id_base", first_simd(gpu)),
+        ("max_waves_per_simd", 8),
+        ("lds_size_in_kb", 64),
+        ("gds_size_in_kb", 0),
+        ("num_gws", 64),
+        ("wave_front_size", 64),
+        ("array_count", 8),
+        ("simd_arrays_per_engine", 1),
+        ("cu_per_simd_array", 13),
+        ("simd_per_cu", 4),
+        ("max_slots_scratch_cu", 32),
+        ("gfx_target_version", 90010),
+        ("vendor_id", 0x1002),
+        ("device_id", DEVICE_ID.into()),
+        ("location_id", (index + 1) << 8),
+        ("domain", 0),
+        ("drm_render_minor", gpu.render_minor().into()),
+        ("hive_id", 0),
+        ("num_sdma_engines", 2),
+        ("num_sdma_xgmi_engines", 0),
+        ("num_sdma_queues_per_engine", 8),
+        ("num_cp_queues", 24),
+        ("max_engine_clk_fcompute", 1700),
+        ("local_mem_size", 0),
+        ("fw_version", 80),
+        ("capability", DOORBELL_TYPE),
+        ("debug_prop", 0),
+        ("sdma_fw_version", 8),
+        ("unique_id", 0x5eed00 + index),
+        ("num_xcc", 1),
+    ]
+    .into_iter()
+}
+
+fn cache(gpu: Gpu, number: usize) -> String {
+    lines([
+        ("processor_id_low", first_simd(gpu)),
+        ("level", number as u64 + 1),
+        ("size", CACHE_KIB[number]),
+        ("cache_line_size", 64),
+        ("cache_lines_per_tag", 1),
+        ("association", 16),
+        ("latency", 0),
+        ("type", 9),
+        ("sibling_map", 1),
+    ])
+}
+
+/// Each node has a PCIe link to every other. ROCr 7 takes a link into a GPU to mean a large BAR.
+fn link(from: usize, number: usize) -> String {
+    let to = if number < from { number } else { number + 1 };
+    lines([
+        ("type", 2),
+        ("version_major", 0),
+        ("version_minor", 0),
+        ("node_from", from as u64),
+        ("node_to", to as u64),
+        ("weight", if from == 0 || to == 0 { 20 } else { 40 }),
+        ("min_latency", 0),
+        ("max_latency", 0),
+        ("min_bandwidth", 0),
+        ("max_bandwidth", 32000),
+        ("recommended_transfer_size", 0),
+        ("flags", 1),
+    ])
+}
+
+fn number_below(text: &str, limit: usize) -> Option<usize> {
+    text.parse().ok().filter(|&number| number < limit)
+}
+
+fn lines(properties: impl IntoIterator<Item = (&'static str, u64)>) -> String {
+    properties.into_iter().fold(String::new(), |mut text, (name, value)| {
+        let _ = writeln!(text, "{name} {value}");
+        text
+    })
+}
