@@ -1,0 +1,69 @@
+//! Tracing tools in safe Rust. A tool speaks only the rocprofiler-sdk C ABI, so it runs on any
+//! library that serves it.
+//!
+//! ```no_run
+//! use wavetap_tool::{Buffer, BufferOptions, Record, RecordKind, Result, Setup, Tool};
+//!
+//! struct Printer(Buffer);
+//!
+//! impl Tool for Printer {
+//!     const NAME: &std::ffi::CStr = c"printer";
+//!
+//!     fn initialize(setup: &Setup) -> Result<Self> {
+//!         let context = setup.context()?;
+//!         let buffer = setup.buffer(context, BufferOptions::default(), |records| {
+//!             for record in records {
+//!                 if let Record::Dispatch(record) = record {
+//!                     eprintln!("{:?} ran {:?}", record.dispatch.kernel, record.dispatch.time);
+//!                 }
+//!             }
+//!         })?;
+//!         setup.trace_records(context, RecordKind::Dispatch, buffer)?;
+//!         context.start()?;
+//!         Ok(Self(buffer))
+//!     }
+//!
+//!     fn finalize(&self) -> Result<()> {
+//!         self.0.flush()
+//!     }
+//! }
+//!
+//! wavetap_tool::export_tool!(Printer);
+//! ```
+//!
+//! Build it as a `cdylib`; no SDK is needed for that. The result depends on
+//! `librocprofiler-sdk.so.1`, so `LD_PRELOAD=libprinter.so ./app` brings the SDK along if the
+//! loader can find it. To have it found beside the tool, add this line to the tool's `build.rs`:
+//!
+//! ```no_run
+//! println!("cargo::rustc-cdylib-link-arg=-Wl,-rpath,$ORIGIN");
+//! ```
+//!
+//! A panic in a tool ends the one callback that it happened in, and the program goes on. That needs
+//! `panic = "unwind"`, which is cargo's default.
+
+#[cfg(not(panic = "unwind"))]
+compile_error!("build a tool with panic = \"unwind\", or its panics would end the traced program");
+
+mod agent;
+mod buffer;
+mod callback;
+mod context;
+mod dispatch;
+mod error;
+mod foreign;
+mod losses;
+mod setup;
+mod tool;
+
+pub use agent::{Agent, AgentId, AgentKind, agents};
+pub use buffer::{Buffer, BufferOptions, DispatchRecord, Record, RecordKind, Records, WhenFull};
+pub use callback::{CodeObject, CodeObjectId, Event, EventKind, KernelSymbol, Payload, Phase};
+pub use context::{Context, Correlation, ThreadId};
+pub use dispatch::{Dispatch, Interval, KernelId, QueueId};
+pub use error::{Error, Result};
+pub use losses::{Losses, losses};
+pub use setup::Setup;
+pub use tool::Tool;
+#[doc(hidden)]
+pub use tool::configure;
