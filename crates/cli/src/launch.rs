@@ -8,6 +8,7 @@ use std::process::Command;
 use crate::error::Error;
 
 const PRELOAD: &str = "LD_PRELOAD";
+const SEARCH_PATH: &str = "LD_LIBRARY_PATH";
 
 /// The loader splits its list at these, and has no way to escape them.
 fn is_separator(byte: &u8) -> bool {
@@ -31,13 +32,25 @@ impl Launch {
 
     /// Adds a library, after those that the user preloads and those added before.
     pub fn preload(&mut self, library: &Path) -> Result<(), Error> {
-        if library.as_os_str().as_bytes().iter().any(is_separator) {
+        let holds = |bytes: &[u8]| library.as_os_str().as_bytes().iter().any(|byte| bytes.contains(byte));
+        if holds(b":") || holds(b" ") && holds(b";") {
             return Err(Error::new(format!(
-                "cannot preload {}: the loader takes no path with a space or a colon; move the install",
+                "cannot preload {}: the loader would split the path at its colon or semicolon; move the install",
                 library.display()
             )));
         }
-        self.preloads.push(library.to_owned());
+        match (library.parent(), library.file_name()) {
+            // The search path may hold spaces, so there the loader finds the library by its name.
+            (Some(folder), Some(name)) if holds(b" ") => {
+                let mut path = OsString::from(folder);
+                if let Some(inherited) = std::env::var_os(SEARCH_PATH).filter(|list| !list.is_empty()) {
+                    path.extend([OsStr::new(":"), &inherited]);
+                }
+                self.command.env(SEARCH_PATH, path);
+                self.preloads.push(name.into());
+            }
+            _ => self.preloads.push(library.to_owned()),
+        }
         Ok(())
     }
 
@@ -77,7 +90,7 @@ mod tests {
     #[test]
     fn a_path_that_the_loader_would_split_is_refused() {
         let mut launch = Launch::new(&["true".into()]).unwrap();
-        let error = launch.preload(Path::new("/my tools/lib.so")).unwrap_err();
-        assert!(error.to_string().contains("a space or a colon"), "{error}");
+        let error = launch.preload(Path::new("/my:tools/lib.so")).unwrap_err();
+        assert!(error.to_string().contains("colon"), "{error}");
     }
 }

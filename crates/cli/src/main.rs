@@ -3,6 +3,7 @@
 mod error;
 mod install;
 mod launch;
+mod run;
 mod vgpu;
 
 use std::process::ExitCode;
@@ -19,12 +20,15 @@ struct Arguments {
 
 #[derive(Debug, Subcommand)]
 enum Action {
+    /// Trace a command, print a summary of its kernels, and exit as it did
+    Run(run::Arguments),
     /// Run a command on the virtual GPU, untraced
     Vgpu(vgpu::Arguments),
 }
 
 fn main() -> ExitCode {
     let outcome = match Arguments::parse().action {
+        Action::Run(arguments) => run::run(arguments),
         Action::Vgpu(arguments) => vgpu::run(arguments),
     };
     outcome.unwrap_or_else(|error| {

@@ -1,0 +1,141 @@
+//! Stands between the command and whoever started us, so that neither can tell.
+//!
+//! # Safety
+//! The process has one thread, and installs no signal handler: signals are blocked and waited for.
+#![allow(unsafe_code)]
+
+use std::ffi::c_int;
+use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::process::{Command, ExitCode, ExitStatus};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::{fs, io, mem, ptr};
+
+use libc::{SIG_DFL, SIG_IGN, SIGCHLD, SIGHUP, SIGINT, SIGPIPE, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2};
+
+const FORWARDED: [c_int; 6] = [SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2];
+
+/// Rust's start-up code overwrites what we inherited, and the command must inherit it too.
+static SIGPIPE_WAS_IGNORED: AtomicBool = AtomicBool::new(false);
+wavetap_preload::constructor!(note_sigpipe);
+
+fn note_sigpipe() {
+    SIGPIPE_WAS_IGNORED.store(set_ignored(SIGPIPE, true), Relaxed);
+}
+
+/// Gives `signal` its default action or none, and tells whether it was ignored.
+fn set_ignored(signal: c_int, ignored: bool) -> bool {
+    // SAFETY: neither action runs code of ours.
+    unsafe { libc::signal(signal, if ignored { SIG_IGN } else { SIG_DFL }) == SIG_IGN }
+}
+
+#[derive(Clone, Copy)]
+struct SignalSet(libc::sigset_t);
+
+impl SignalSet {
+    fn of(signals: impl IntoIterator<Item = c_int>) -> Self {
+        // SAFETY: all zeros are the empty set.
+        let mut set = unsafe { mem::zeroed() };
+        for signal in signals {
+            // SAFETY: the set is initialised.
+            unsafe { libc::sigaddset(&mut set, signal) };
+        }
+        Self(set)
+    }
+
+    /// Changes the thread's mask, and gives the one before.
+    fn apply(&self, how: c_int) -> Self {
+        let mut before = Self::of([]);
+        // SAFETY: both sets are initialised.
+        unsafe { libc::sigprocmask(how, &self.0, &mut before.0) };
+        before
+    }
+
+    fn wait(&self) -> Option<libc::siginfo_t> {
+        // SAFETY: all zeros are a valid `siginfo_t`, and the set is initialised.
+        unsafe {
+            let mut info = mem::zeroed();
+            (libc::sigwaitinfo(&self.0, &mut info) > 0).then_some(info)
+        }
+    }
+}
+
+/// The signals that are meant for the command, held back from us.
+pub struct Signals {
+    held: SignalSet,
+    inherited_mask: SignalSet,
+}
+
+impl Signals {
+    pub fn hold() -> Self {
+        let held = SignalSet::of(FORWARDED.into_iter().chain([SIGCHLD]));
+        Self { held, inherited_mask: held.apply(libc::SIG_BLOCK) }
+    }
+
+    /// Runs `command` to its end, with the mask and the ignored signals that we were started with.
+    pub fn run(&self, command: &mut Command) -> io::Result<ExitStatus> {
+        // With SIGCHLD ignored, the kernel would throw the command's status away.
+        let sigchld_was_ignored = set_ignored(SIGCHLD, false);
+        let mask = self.inherited_mask;
+        let restore = move || {
+            set_ignored(SIGCHLD, sigchld_was_ignored);
+            set_ignored(SIGPIPE, SIGPIPE_WAS_IGNORED.load(Relaxed));
+            mask.apply(libc::SIG_SETMASK);
+            Ok(())
+        };
+        // SAFETY: `restore` makes only calls that are safe after a fork.
+        let mut child = unsafe { command.pre_exec(restore) }.spawn()?;
+        let pid = child.id() as libc::pid_t;
+        loop {
+            if let Some(status) = child.try_wait()? {
+                return Ok(status);
+            }
+            if let Some(info) = self.held.wait().filter(|info| must_forward(info, pid)) {
+                // SAFETY: the child has not been reaped, so the id is still its own.
+                unsafe { libc::kill(pid, info.si_signo) };
+            }
+        }
+    }
+
+    /// Lets signals end us again. Those that came for the command as it ended are dropped.
+    pub fn release(self) {
+        let now = libc::timespec { tv_sec: 0, tv_nsec: 0 };
+        // SAFETY: the set and the timeout are initialised, and the call takes a null record.
+        while unsafe { libc::sigtimedwait(&self.held.0, ptr::null_mut(), &now) } > 0 {}
+        self.inherited_mask.apply(libc::SIG_SETMASK);
+    }
+}
+
+/// The terminal's keys signal the whole process group, and so does a command that signals its own
+/// group. Many programs take a second interrupt as an order to skip their clean-up.
+fn must_forward(info: &libc::siginfo_t, command: libc::pid_t) -> bool {
+    match (info.si_signo, info.si_code) {
+        (SIGCHLD, _) | (SIGINT | SIGQUIT, libc::SI_KERNEL) => false,
+        // SAFETY: a signal from `kill` carries its sender.
+        (_, libc::SI_USER) => (unsafe { info.si_pid() }) != command,
+        _ => true,
+    }
+}
+
+/// Gives the command's exit code, or dies of the signal that it died of.
+pub fn end_like(status: ExitStatus) -> ExitCode {
+    let Some(signal) = status.signal() else {
+        return ExitCode::from(status.code().unwrap_or(1) as u8);
+    };
+    set_ignored(signal, false);
+    SignalSet::of([signal]).apply(libc::SIG_UNBLOCK);
+    // SAFETY: neither call takes a pointer. The first keeps our core from replacing the command's.
+    unsafe {
+        libc::prctl(libc::PR_SET_DUMPABLE, 0 as libc::c_ulong);
+        libc::raise(signal);
+    }
+    // A container's first process is immune to its own signals.
+    ExitCode::from(128 + signal as u8)
+}
+
+/// Whether the process exists and is no zombie.
+pub fn is_running(pid: u32) -> bool {
+    let status = fs::read(format!("/proc/{pid}/status")).unwrap_or_default();
+    let status = String::from_utf8_lossy(&status);
+    let state = status.lines().find_map(|line| line.strip_prefix("State:"));
+    state.is_some_and(|state| !state.trim_start().starts_with(['Z', 'X']))
+}
