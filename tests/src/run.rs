@@ -150,7 +150,8 @@ impl Run {
         outcome
     }
 
-    fn command(&self) -> Command {
+    /// The command alone, for a caller that talks to the program and watches over it itself.
+    pub fn command(&self) -> Command {
         let mut words: Vec<OsString> = Vec::new();
         let mut preloads = self.preloads.clone();
         let mut env = self.env.clone();

@@ -1,0 +1,133 @@
+//! One live process of a variant, which runs a round when it is asked to (`programs/worker.h`).
+//!
+//! # Safety
+//! A worker leads a process group of its own, which is signalled only while the worker is unreaped.
+#![allow(unsafe_code)]
+
+use std::io::{BufRead, BufReader, Write};
+use std::os::unix::process::CommandExt;
+use std::process::{Child, Command, Stdio};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::time::Duration;
+use std::{fs, thread};
+
+use tempfile::NamedTempFile;
+use wavetap_tests::{Device, Program as Source, Run, Runtime, code_object};
+
+use crate::catalogue::{Program, Tracer, Variant, Work};
+
+const PATIENCE: Duration = Duration::from_secs(120);
+
+#[derive(Clone, Copy, Debug)]
+pub struct Round {
+    /// For each call.
+    pub time_ns: f64,
+    pub cpu_ns: f64,
+    pub peak_memory_kb: u64,
+}
+
+pub struct Worker {
+    variant: Variant,
+    child: Child,
+    answers: Receiver<String>,
+    stderr: NamedTempFile,
+}
+
+impl Worker {
+    /// Starts the process and warms it up.
+    pub fn start(work: Work, variant: Variant) -> Result<Self, String> {
+        let stderr = NamedTempFile::new().map_err(|cause| cause.to_string())?;
+        let mut command = command(work, variant.tracer);
+        command.process_group(0).stdin(Stdio::piped()).stdout(Stdio::piped());
+        command.stderr(stderr.reopen().map_err(|cause| cause.to_string())?);
+        let mut child = command.spawn().map_err(|cause| format!("{command:?}: {cause}"))?;
+
+        let lines = BufReader::new(child.stdout.take().expect("a pipe was asked for")).lines();
+        let (sender, answers) = mpsc::channel();
+        thread::spawn(move || lines.map_while(Result::ok).try_for_each(|line| sender.send(line)));
+        let mut worker = Self { variant, child, answers, stderr };
+        worker.round(work).map(|_| worker)
+    }
+
+    /// Between rounds the process is stopped, so that neither its threads nor its simulated device
+    /// run in another variant's round. An error makes the run void.
+    pub fn round(&mut self, work: Work) -> Result<Round, String> {
+        self.signal(libc::SIGCONT);
+        let request = format!("{} {} {}\n", work.name, work.bursts, work.calls_per_burst);
+        // A worker that is gone shows in the lack of an answer.
+        let _ = self.child.stdin.as_mut().expect("a pipe was asked for").write_all(request.as_bytes());
+        let answer = self.answers.recv_timeout(PATIENCE);
+        self.signal(libc::SIGSTOP);
+
+        let round = match answer {
+            Ok(line) => judge(&line, work.bursts * work.calls_per_burst, self.variant.records_per_call),
+            Err(RecvTimeoutError::Timeout) => Err("the worker hung".to_owned()),
+            Err(RecvTimeoutError::Disconnected) => Err("the worker died".to_owned()),
+        };
+        round.map_err(|cause| {
+            let said = fs::read_to_string(self.stderr.path()).unwrap_or_default();
+            format!("{}: {cause}\n{said}", self.variant.label).trim_end().to_owned()
+        })
+    }
+
+    fn signal(&self, signal: libc::c_int) {
+        // SAFETY: the worker is reaped only in `drop`, so the group is still the one that we made.
+        unsafe { libc::killpg(self.child.id() as libc::pid_t, signal) };
+    }
+}
+
+impl Drop for Worker {
+    fn drop(&mut self) {
+        self.signal(libc::SIGKILL);
+        let _ = self.child.wait();
+    }
+}
+
+fn command(work: Work, tracer: Tracer) -> Command {
+    let path = |name| format!("../bench/programs/{name}");
+    let mut run = match work.program {
+        Program::Hip => Run::new(Source::new(path("hip_worker.hip")).build(Runtime::Rocm7)),
+        Program::Hsa => Run::new(Source::new(path("hsa_worker.c")).build(Runtime::Rocm7))
+            .arg(code_object(&path("empty_kernel.cl"))),
+    };
+    run = match tracer {
+        Tracer::None => run,
+        Tracer::Tool(mode) => {
+            run.preload(Source::new(path("tool.c")).link_sdk().library()).env("BENCH_TOOL", mode)
+        }
+        Tracer::InterceptQueue => run.preload(Source::new(path("intercept_queue.c")).library()),
+    };
+    if Device::current() != Device::Hardware {
+        run = run.gpus(1).kernel_ns(0);
+    }
+    let mut command = run.command();
+    command.env("VKFD_SPIN_NS", if work.waits { "200000" } else { "0" });
+    command
+}
+
+fn judge(answer: &str, calls: u64, records_per_call: u64) -> Result<Round, String> {
+    let numbers: Result<Vec<u64>, _> = answer.split(' ').map(str::parse).collect();
+    let Ok(&[time_ns, cpu_ns, records, filled, peak_memory_kb]) = numbers.as_deref() else {
+        return Err(format!("the worker answered '{answer}'"));
+    };
+    if filled != 0 {
+        return Err("a queue may have filled, so the device's speed was measured".to_owned());
+    }
+    if records != calls * records_per_call {
+        return Err(format!("{records} timed records arrived, not {}", calls * records_per_call));
+    }
+    Ok(Round { time_ns: time_ns as f64 / calls as f64, cpu_ns: cpu_ns as f64 / calls as f64, peak_memory_kb })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_full_queue_or_a_wrong_number_of_records_makes_a_round_void() {
+        assert_eq!(judge("5000 7000 10 0 1", 10, 1).unwrap().time_ns, 500.0);
+        assert!(judge("5000 7000 10 1 1", 10, 1).unwrap_err().contains("filled"));
+        assert_eq!(judge("5000 7000 9 0 1", 10, 1).unwrap_err(), "9 timed records arrived, not 10");
+        assert_eq!(judge("5000 7000 10 0 1", 10, 0).unwrap_err(), "10 timed records arrived, not 0");
+    }
+}
