@@ -27,7 +27,7 @@ pub(crate) struct Signature {
     pub parameters: Vec<Declaration>,
 }
 
-fn is_word_char(c: char) -> bool {
+pub(crate) fn is_word_char(c: char) -> bool {
     c.is_ascii_alphanumeric() || c == '_'
 }
 
@@ -61,6 +61,13 @@ impl Type {
 
     pub fn is_function_pointer(&self) -> bool {
         self.text.contains("(*)")
+    }
+
+    /// The type that this pointer points to.
+    pub fn pointee(&self) -> Option<Type> {
+        let star = self.text.rfind('*').filter(|_| !self.is_function_pointer())?;
+        let pointers = self.pointers[..self.pointers.len() - 1].to_vec();
+        Some(Type { text: self.text[..star].trim().to_owned(), base: self.base.clone(), pointers })
     }
 
     /// The C text that gives `name` this type.

@@ -1,8 +1,9 @@
 //! Turns the API description in `crates/abi/api` into Rust types and C headers.
 //!
 //! `docs/api-description.md` gives the format. [`Description::load`] checks that every type resolves,
-//! so the writers in [`rust`] and `c` cannot fail.
+//! so the writers in [`rust`] and [`c`] cannot fail.
 
+pub mod c;
 mod declaration;
 mod layout;
 mod model;

@@ -14,18 +14,14 @@ pub struct Description {
 }
 
 pub(crate) struct Section {
-    pub home: Home,
+    /// The path of the header that declares these items.
+    pub path: String,
+    /// If another project owns these types: the C macro that picks its own or our stand-in.
+    pub foreign: Option<String>,
     /// The Rust module that gets these items.
     pub module: Option<String>,
     pub doc: Vec<String>,
     pub items: Vec<Item>,
-}
-
-pub(crate) enum Home {
-    /// The path of one of our headers.
-    Header(String),
-    /// The runtime whose own headers declare these types.
-    Foreign(String),
 }
 
 pub(crate) struct Item {
@@ -55,13 +51,6 @@ pub(crate) enum Kind {
     Sketch {
         name: String,
         class: Class,
-    },
-    /// The calls of the named table, declared as functions.
-    Prototypes(String),
-    /// The struct of function pointers that holds the calls of a table.
-    Dispatch {
-        name: String,
-        table: String,
     },
 }
 
@@ -190,6 +179,20 @@ impl Table {
         let values = (["NONE"].into_iter().chain(calls).chain(["LAST"]).zip(-1..))
             .map(|(name, value)| Enumerator { name: format!("{prefix}{name}"), value, doc: None });
         Enum { name: format!("rocprofiler_{}_api_id_t", self.name), values: values.collect() }
+    }
+
+    /// The struct of function pointers called `name`, after the type of each.
+    pub fn dispatch(&self, name: &str) -> Result<Vec<Kind>, String> {
+        let field = |text: &str| Ok(Member::Field { declaration: Declaration::parse(text)?, doc: None });
+        let (mut kinds, mut members) = (Vec::new(), vec![field("uint64_t size")]);
+        for Call { signature, .. } in &self.calls {
+            let call = &signature.name;
+            kinds.push(Kind::Callback(Signature { name: format!("{call}_fn_t"), ..signature.clone() }));
+            members.push(field(&format!("{call}_fn_t {call}_fn")));
+        }
+        let members = members.into_iter().collect::<Result<_, String>>()?;
+        kinds.push(Kind::Record { name: name.to_owned(), record: Record { is_union: false, members } });
+        Ok(kinds)
     }
 }
 

@@ -33,8 +33,7 @@ impl Description {
 
     /// Reads a description from the name and text of each of its files.
     pub fn parse(files: &[(String, String)]) -> Result<Description, String> {
-        let split = |(name, text)| statements(name, text).map(|list| (name, list));
-        let files = files.iter().map(|(name, text)| split((name.as_str(), text.as_str())));
+        let files = files.iter().map(|(name, text)| statements(name, text).map(|list| (name, list)));
         let files = files.collect::<Result<Vec<_>, _>>()?;
         let mut description = Description::default();
         // Tables come first, because the other statements refer to them.
@@ -58,8 +57,13 @@ impl Description {
             "module" => file.module = Some(argument),
             "calls" => self.tables.push(table(statement, origin)?),
             "header" | "foreign" => {
-                let home = if statement.keyword == "header" { Home::Header } else { Home::Foreign }(argument);
-                self.sections.push(Section { home, module: file.module.clone(), doc, items: Vec::new() });
+                let (foreign, path) = match (statement.keyword, argument.split_once(' ')) {
+                    ("header", None) => (None, argument),
+                    ("foreign", Some((chooser, path))) => (Some(chooser.to_owned()), path.to_owned()),
+                    _ => return Err("expected `header PATH` or `foreign MACRO PATH`".to_owned()),
+                };
+                let module = file.module.clone();
+                self.sections.push(Section { path, foreign, module, doc, items: Vec::new() });
             }
             _ => {
                 let kinds = self.kinds(statement)?;
@@ -95,8 +99,11 @@ impl Description {
             ("handles", _) => return Ok(sketch(Class::Handle).collect()),
             ("opaque", _) => return Ok(sketch(Class::Opaque).collect()),
             ("ids", &[table]) => Kind::Enum(self.known_table(table)?.ids()),
-            ("prototypes", &[table]) => Kind::Prototypes(table.to_owned()),
-            ("dispatch", &[name, table]) => Kind::Dispatch { name: name.to_owned(), table: table.to_owned() },
+            ("prototypes", &[table]) => {
+                let calls = self.known_table(table)?.calls.iter();
+                return Ok(calls.map(|call| Kind::Function(call.signature.clone())).collect());
+            }
+            ("dispatch", &[name, table]) => return self.known_table(table)?.dispatch(name),
             (keyword, _) => return Err(format!("`{keyword} {}` is not a statement", statement.lines[0])),
         }])
     }

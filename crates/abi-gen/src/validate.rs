@@ -30,7 +30,6 @@ impl Description {
 
     /// Every type that an item mentions.
     pub(crate) fn types_used<'a>(&'a self, kind: &'a Kind) -> Vec<&'a Type> {
-        let of_table = |name| self.table(name).calls.iter().flat_map(|call| call.signature.types());
         let of_arguments = |name| {
             let calls = self.table(name).calls.iter();
             calls.flat_map(|call| call.signature.types().skip(1))
@@ -38,7 +37,6 @@ impl Description {
         match kind {
             Kind::Typedef(declaration) => vec![&declaration.ty],
             Kind::Callback(signature) | Kind::Function(signature) => signature.types().collect(),
-            Kind::Prototypes(table) | Kind::Dispatch { table, .. } => of_table(table).collect(),
             Kind::Record { record, .. } => (record.declarations().into_iter().map(|field| &field.ty))
                 .chain(record.tables().flat_map(of_arguments))
                 .collect(),
@@ -48,7 +46,9 @@ impl Description {
 
     fn check_item(&self, kind: &Kind) -> Result<(), String> {
         match kind {
-            Kind::Prototypes(table) | Kind::Dispatch { table, .. } => self.known_table(table).map(drop)?,
+            Kind::Include(path) if self.sections.iter().all(|section| section.path != *path) => {
+                return Err(format!("no header is called `{path}`"));
+            }
             Kind::Record { record, .. } => record.tables().try_for_each(|t| self.known_table(t).map(drop))?,
             _ => {}
         }

@@ -24,6 +24,9 @@ macro_rules! generated {
     };
 }
 
+pub mod calls;
+generated!("call_macros");
+
 /// `librocprofiler-sdk`.
 #[allow(unsafe_code)]
 pub mod sdk {
@@ -43,7 +46,9 @@ pub mod register {
 }
 
 /// `librocprofiler-sdk-roctx`.
+#[allow(unsafe_code)]
 pub mod roctx {
+    use core::ffi::{c_char, c_void};
     generated!("roctx");
 }
 
@@ -54,7 +59,7 @@ pub mod rocpd {
     generated!("rocpd");
 }
 
-/// The types of HIP and HSA that traced calls pass by value.
+/// The types of other projects that traced calls pass by value.
 #[allow(unsafe_code)]
 pub mod foreign {
     use core::ffi::{c_char, c_void};

@@ -1,5 +1,6 @@
 //! Writes the Rust side: one file for each `module`, and the tables of traced calls.
 
+mod calls;
 mod records;
 mod types;
 
@@ -20,6 +21,8 @@ pub fn generate(description: &Description) -> Vec<File> {
         }
         files.push(File { path: format!("{}_slots.rs", table.name), text });
     }
+    files.push(File { path: "calls.rs".to_owned(), text: calls::tables(description) });
+    files.push(File { path: "call_macros.rs".to_owned(), text: calls::macros(description) });
     files
 }
 
