@@ -163,8 +163,8 @@ impl Run {
             }
             Some(Device::Preloaded(library)) => {
                 preloads.insert(0, library.clone());
-                // A device that spins while idle would starve the other tests.
-                env.push(("VKFD_SPIN_NS".into(), "0".into()));
+                // Long enough to see a short kernel out, and too short to starve the other tests.
+                env.push(("VKFD_SPIN_NS".into(), "10000".into()));
                 env.extend(self.vkfd_env.iter().map(|(name, value)| (name.into(), value.into())));
             }
             Some(Device::Hardware) | None => {}

@@ -1,0 +1,16 @@
+//! The SDK, used as a tool's author would use it: in C, against the installed headers.
+//!
+//! Every traced run is also made untraced, and must print and exit the same.
+
+mod buffers;
+mod callbacks;
+mod contexts;
+mod harmless;
+mod life_cycle;
+mod queues;
+mod scale;
+mod sdk_calls;
+mod signals;
+mod timing;
+mod trace;
+mod ways_in;

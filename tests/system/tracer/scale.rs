@@ -1,0 +1,45 @@
+//! A long run loses nothing, confuses nothing and doesn't grow.
+
+use std::time::Duration;
+
+use wavetap_tests::{Outcome, Runtime, on_each_runtime};
+
+use super::trace::*;
+
+on_each_runtime!(any_device: a_million_launches_give_a_million_right_records_in_flat_memory);
+
+const LAUNCHES_A_THREAD: u64 = 250_000;
+
+/// Resident KiB gained between 100,000 and 1,000,000 launches.
+fn growth(outcome: &Outcome) -> u64 {
+    let events = Event::read_all(outcome);
+    let kib: Vec<_> =
+        events.iter().filter(|event| event.name == "memory").map(|event| event.number("kib")).collect();
+    kib[1].saturating_sub(kib[0])
+}
+
+fn a_million_launches_give_a_million_right_records_in_flat_memory(runtime: Runtime) {
+    let trace = trace(hip(runtime, "million").limit(Duration::from_secs(600)), "");
+    let mut records = trace.records();
+    assert_eq!(records.len() as u64, 4 * LAUNCHES_A_THREAD);
+    records.sort_unstable_by_key(|record| record.external);
+
+    let by_thread: Vec<_> = records.chunks(LAUNCHES_A_THREAD as usize).collect();
+    assert_distinct("queue", by_thread.iter().map(|records| records[0].queue));
+    assert_eq!(trace.events("launcher").len(), 4);
+    for launcher in trace.events("launcher") {
+        let [number, thread, gpu] = ["number", "tid", "gpu"].map(|key| launcher.number(key));
+        let records = by_thread[number as usize];
+        for (n, record) in (1..).zip(records) {
+            assert_eq!(
+                (record.external, record.name.as_str(), record.tag, record.thread, record.gpu, record.queue),
+                (number << 32 | n, kernel_name(number + n), n % 100 + 1, thread, gpu, records[0].queue)
+            );
+        }
+        assert!(records.is_sorted_by_key(|record| record.internal), "correlation ids rise along a thread");
+    }
+
+    // The allowance is less than 4 bytes a launch.
+    let (traced, untraced) = (growth(&trace.traced), growth(&trace.untraced));
+    assert!(traced <= untraced + 3 * 1024, "grew by {traced} KiB traced, {untraced} KiB untraced");
+}
