@@ -160,7 +160,7 @@ impl Clock {
             }
             _ => self.draft(span, timeline)?,
         };
-        Some(timeline.settle(span, &draft, ordered))
+        (!timeline.had_passed(span, draft.era)).then(|| timeline.settle(span, &draft, ordered))
     }
 
     fn read(&self, span: &Span, earliest: f64) -> Option<(Reading, Reading)> {
@@ -176,10 +176,8 @@ impl Clock {
         let (mut start, mut end) =
             self.read(span, since(span.enqueue_ns, timeline.latest_end_ns()).max(0.0))?;
         let (miss, window) = (miss(span, &start, &end), window(span));
-        let one_era = start.era == end.era;
-        if (one_era && end.time < 0.0 && timeline.had_passed(span, end.era))
-            || self.is_stale(span, miss, &start)
-        {
+
+        if self.is_stale(span, miss, &start) {
             return None;
         }
         if miss > 0.0 {
@@ -195,7 +193,7 @@ impl Clock {
 
         let noise = start.noise.max(end.noise);
         let length = since(span.start_tick, span.end_tick) * (start.period + end.period) / 2.0;
-        if one_era && (length < LONG_SPAN * noise || miss > 0.0) {
+        if start.era == end.era && (length < LONG_SPAN * noise || miss > 0.0) {
             let length = length.max(0.0).min(window.high);
             start.time = (start.time + end.time - length) / 2.0;
             start.time = Bounds { low: 0.0, high: window.high - length }.nearest(start.time).round();

@@ -8,7 +8,7 @@ use std::collections::VecDeque;
 use crate::bounds::{Bounds, since};
 use crate::lines::Lines;
 use crate::pace::{IDLE_NS, is_slow};
-use crate::rate::Rate;
+use crate::rate::{Rate, SWING};
 use crate::stretch::{Era, Reading, Stretch};
 use crate::{Sample, Span};
 
@@ -156,7 +156,7 @@ impl History {
     }
 
     fn read_in_era(&self, stretches: &[Stretch], tick: u64, origin_ns: u64) -> Option<Reading> {
-        let spread = self.rate.periods().width();
+        let spread = SWING * self.rate.period();
         let doubt = |stretch: &Stretch| stretch.durations.low + spread * stretch.beyond(tick).abs();
         let stretch = stretches.iter().min_by(|a, b| doubt(a).total_cmp(&doubt(b)))?;
         let reading = stretch.read(tick, origin_ns, &self.rate);

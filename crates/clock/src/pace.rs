@@ -7,7 +7,7 @@ use crate::rate::Rate;
 /// The time between samples once the rate is known.
 const SETTLED_NS: f64 = 4e6;
 /// Until then, a sample is due when doubt about the rate has added this much error.
-const ALLOWANCE_NS: f64 = 2_000.0;
+const ALLOWANCE_NS: f64 = 1_000.0;
 /// After this long without a sample, those before it say little about the offset.
 pub(crate) const IDLE_NS: f64 = 50e6;
 /// The samples to take at once when the offset is unknown.

@@ -46,7 +46,7 @@ impl Rate {
     /// The likeliest period: the nominal one, until the samples know better.
     pub fn period(&self) -> f64 {
         match self.nominal {
-            Some(period) if self.doubt() > DRIFT / 2.0 && self.periods().contains(period) => {
+            Some(period) if self.doubt() > DRIFT && self.periods().contains(period) => {
                 self.measured.nearest(period)
             }
             _ => self.measured.middle(),

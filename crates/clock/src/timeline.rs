@@ -80,12 +80,13 @@ impl Timeline {
     }
 
     /// Whether the counter had passed the ticks of `span` before it was even enqueued.
+    #[inline]
     pub(crate) fn had_passed(&self, span: &Span, era: Era) -> bool {
         let passed = self.top().end_tick;
-        era == self.era
-            && self.top_seen_ns <= span.enqueue_ns
-            && span.start_tick < passed
+        span.start_tick < passed
             && span.end_tick <= passed
+            && self.top_seen_ns <= span.enqueue_ns
+            && era == self.era
     }
 
     #[inline]
@@ -139,7 +140,9 @@ impl Timeline {
                 floor_ns = other.floor_ns;
                 break;
             } else if other.start_tick < span.end_tick {
-                least = least.max(since_enqueue(other.start_ns).saturating_sub(end - 1));
+                // Ends keep their order too, or a third span could not start between them.
+                let outlasted_ns = if other.end_tick < span.end_tick { other.end_ns } else { other.start_ns };
+                least = least.max(since_enqueue(outlasted_ns).saturating_sub(end - 1));
                 most = most.min(since_enqueue(other.end_ns).saturating_sub(start + 1));
             }
         }
