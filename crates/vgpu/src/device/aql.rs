@@ -61,7 +61,7 @@ pub struct AqlQueue {
     slots: VecDeque<Slot>,
     /// How many of `slots` have started.
     started: usize,
-    open: Vec<(u64, Open)>,
+    open: VecDeque<(u64, Open)>,
     /// The end time and index of the other started packets.
     ending: BinaryHeap<Reverse<(u64, u64)>>,
     /// A barrier packet, which lets nothing start until it has finished.
@@ -80,7 +80,7 @@ impl AqlQueue {
             read_index: 0,
             slots: VecDeque::new(),
             started: 0,
-            open: Vec::new(),
+            open: VecDeque::new(),
             ending: BinaryHeap::new(),
             gate: None,
             earliest_start_ns: 0,
@@ -217,7 +217,7 @@ impl AqlQueue {
 
     fn poll_open(&mut self, chip: &mut Chip<'_>) -> Result<(), Fault> {
         for _ in 0..self.open.len() {
-            let (index, open) = self.open.remove(0);
+            let Some((index, open)) = self.open.pop_front() else { break };
             self.advance(index, open, chip)?;
         }
         Ok(())
@@ -236,7 +236,7 @@ impl AqlQueue {
         };
         match progress {
             Progress::EndsAt(end_ns) => self.ending.push(Reverse((end_ns, index))),
-            Progress::Running => self.open.push((index, open)),
+            Progress::Running => self.open.push_back((index, open)),
         }
         Ok(())
     }
