@@ -98,7 +98,8 @@ fn hand_over(
             return postpone();
         };
         // One refusal keeps no other table from the SDK.
-        wanted().fold(Ok(()), |result, registration| result.and(give(sdk, &turn, registration)))
+        let refusals = wanted().filter_map(|registration| give(sdk, &turn, registration).err());
+        refusals.last().map_or(Ok(()), Err)
     });
     finish(&visit);
     result
