@@ -98,8 +98,8 @@ fn hand_over(
             return postpone();
         };
         // One refusal keeps no other table from the SDK.
-        let refusals = wanted().filter_map(|registration| give(sdk, &turn, registration).err());
-        refusals.last().map_or(Ok(()), Err)
+        let results: Vec<_> = wanted().map(|registration| give(sdk, &turn, registration)).collect();
+        results.into_iter().collect()
     });
     finish(&visit);
     result
