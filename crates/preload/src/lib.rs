@@ -34,3 +34,18 @@ macro_rules! constructor {
         };
     };
 }
+
+/// Gives the library a weak reference to `rocprofiler_configure`. A linker exports a program's own
+/// only if some library refers to it.
+#[macro_export]
+macro_rules! refer_to_tool_entry {
+    () => {
+        ::std::arch::global_asm!(
+            ".weak rocprofiler_configure",
+            ".pushsection .data.rel.ro.configure_reference, \"awR\"",
+            ".balign 8",
+            ".quad rocprofiler_configure",
+            ".popsection",
+        );
+    };
+}

@@ -65,6 +65,7 @@ pub fn pin(address: *const c_void) {
 }
 
 /// The file of the library that holds `address`.
+#[allow(clippy::not_unsafe_ptr_arg_deref, reason = "the address is compared, never followed")]
 pub fn path_of(address: *const c_void) -> Option<PathBuf> {
     let mut info = MaybeUninit::<libc::Dl_info>::zeroed();
     // SAFETY: `dladdr` takes any address, and all zeros are a valid `Dl_info`.

@@ -22,14 +22,7 @@ const ENTRY: &CStr = c"rocprofiler_set_api_table";
 const FILE_NAMES: [&str; 2] = ["librocprofiler-sdk.so.1", "librocprofiler-sdk.so"];
 const CHOSEN_FILE: &str = "ROCPROFILER_REGISTER_LIBRARY";
 
-// A linker exports a program's own `rocprofiler_configure` only if some library refers to it.
-std::arch::global_asm!(
-    ".weak rocprofiler_configure",
-    ".pushsection .data.rel.ro.configure_reference, \"awR\"",
-    ".balign 8",
-    ".quad rocprofiler_configure",
-    ".popsection",
-);
+wavetap_preload::refer_to_tool_entry!();
 
 type SetApiTable = unsafe extern "C" fn(*const c_char, u64, u64, *mut *mut c_void, u64) -> c_int;
 

@@ -1,0 +1,196 @@
+//! Packets in flight, and the pool that their notes and signals come from.
+//!
+//! A flight keeps its signal for good, and goes back to the thread that made it only after its
+//! ticks are read, because the GPU overwrites them on reuse. An empty pool grows; it never waits.
+
+use std::cell::Cell;
+use std::sync::atomic::AtomicU32;
+use std::sync::atomic::Ordering::Relaxed;
+
+use crossbeam::utils::CachePadded;
+use parking_lot::Mutex;
+
+use crate::mailbox::{Mailbox, Node, Stack};
+use crate::signal::{Signal, Ticks};
+use crate::watch::{Ending, Outcome, Watch};
+use crate::{Dispatch, runtime};
+
+pub(crate) type Boxed = Box<Node<Flight>>;
+
+/// How the end of a packet becomes known.
+#[derive(Clone, Copy)]
+pub(crate) enum Completion {
+    /// It had no signal and carries ours.
+    Lent,
+    /// It carries the program's signal.
+    Own { signal: Signal, watch: &'static Watch, claim: u64 },
+    /// It shared the program's signal with a packet in flight, and carries ours instead.
+    Substituted { signal: Signal, watch: &'static Watch, incarnation: u32 },
+}
+
+pub(crate) struct Flight {
+    pub dispatch: Dispatch,
+    pub index: u64,
+    pub enqueue_ns: u64,
+    /// Whether the listener waits to hear of it. If not, it is here only to be forwarded.
+    pub traced: bool,
+    pub ordered: bool,
+    /// The value of `EPOCH` when `signal` was made.
+    epoch: u32,
+    signal: Option<Signal>,
+    home: &'static Home,
+    outcome: Option<&'static Outcome>,
+    pub completion: Completion,
+}
+
+#[derive(Default)]
+struct Home(CachePadded<Mailbox<Flight>>);
+
+/// Homes of threads that have ended.
+static VACANT: Mutex<Vec<&'static Home>> = Mutex::new(Vec::new());
+static SIGNALS: Mutex<Vec<Signal>> = Mutex::new(Vec::new());
+/// Counts the runtime's lives. A signal of an earlier one is gone.
+static EPOCH: AtomicU32 = AtomicU32::new(0);
+
+struct Pool {
+    home: &'static Home,
+    spare: Cell<Stack<Flight>>,
+}
+
+impl Default for Pool {
+    fn default() -> Self {
+        let home = VACANT.lock().pop().unwrap_or_else(|| Box::leak(Box::default()));
+        Self { home, spare: Cell::default() }
+    }
+}
+
+impl Drop for Pool {
+    fn drop(&mut self) {
+        if crate::session::is_forked_child() {
+            return std::mem::forget(self.spare.take());
+        }
+        self.spare.take().for_each(|flight| self.home.0.push(flight));
+        VACANT.lock().push(self.home);
+    }
+}
+
+wavetap_preload::per_thread! { static POOL: Pool; }
+
+#[inline]
+pub(crate) fn take() -> Boxed {
+    POOL.with(|pool| {
+        let mut spare = pool.spare.take();
+        let flight = spare.next().or_else(|| {
+            spare = pool.home.0.take_all();
+            spare.next()
+        });
+        spare.prefetch_top();
+        pool.spare.set(spare);
+        flight.unwrap_or_else(|| Flight::new(pool.home))
+    })
+}
+
+/// Returns a flight whose signal is ready for another packet.
+#[inline]
+pub(crate) fn give_back(flight: Boxed) {
+    flight.home.0.push(flight);
+}
+
+/// Destroys every signal of ours. The runtime is about to shut down.
+pub(crate) fn destroy_signals() {
+    EPOCH.fetch_add(1, Relaxed);
+    std::mem::take(&mut *SIGNALS.lock()).into_iter().for_each(runtime::destroy_signal);
+}
+
+/// The runtime has shut down, and taken our signals with it.
+pub(crate) fn forget_signals() {
+    EPOCH.fetch_add(1, Relaxed);
+    SIGNALS.lock().clear();
+}
+
+impl Flight {
+    #[cold]
+    fn new(home: &'static Home) -> Boxed {
+        Node::new(Self {
+            dispatch: Dispatch::default(),
+            index: 0,
+            enqueue_ns: 0,
+            traced: false,
+            ordered: false,
+            epoch: 0,
+            signal: None,
+            home,
+            outcome: None,
+            completion: Completion::Lent,
+        })
+    }
+
+    /// Its own signal, if it has one in this life of the runtime.
+    #[inline]
+    fn live_signal(&self) -> Option<Signal> {
+        self.signal.filter(|_| self.epoch == EPOCH.load(Relaxed))
+    }
+
+    /// `None` if the runtime cannot make one.
+    #[inline]
+    pub fn signal(&mut self) -> Option<Signal> {
+        self.live_signal().or_else(|| self.create_signal())
+    }
+
+    #[cold]
+    fn create_signal(&mut self) -> Option<Signal> {
+        self.epoch = EPOCH.load(Relaxed);
+        self.signal = runtime::create_quiet_signal().inspect(|&signal| {
+            signal.rearm();
+            SIGNALS.lock().push(signal);
+        });
+        self.signal
+    }
+
+    pub fn outcome(&mut self) -> &'static Outcome {
+        self.outcome.get_or_insert_with(|| Box::leak(Box::default()))
+    }
+
+    /// Looks whether the packet has ended. Once it has, the flight's own signal is ready again.
+    #[inline]
+    pub fn poll(&self) -> Option<Ending> {
+        match self.completion {
+            Completion::Own { signal, watch, claim } => {
+                if watch.is_held_by(claim) {
+                    watch.settle(signal);
+                }
+                self.settled(watch, claim)
+            }
+            Completion::Lent | Completion::Substituted { .. } => {
+                let Some(signal) = self.live_signal() else { return Some(Ending::Unknown) };
+                let ticks: Ticks = (signal.value() < 1).then(|| signal.ticks())?;
+                signal.rearm();
+                Some(Ending::Finished(ticks))
+            }
+        }
+    }
+
+    /// The packet will never run. This touches none of the runtime's memory.
+    pub fn give_up(&self) {
+        match self.completion {
+            Completion::Own { watch, claim, .. } => {
+                watch.give_up(claim);
+                self.settled(watch, claim);
+            }
+            Completion::Lent | Completion::Substituted { .. } => {}
+        }
+    }
+
+    fn settled(&self, watch: &Watch, claim: u64) -> Option<Ending> {
+        if watch.is_held_by(claim) {
+            return None;
+        }
+        // The thread that settled it is between two stores.
+        loop {
+            match self.outcome?.get() {
+                None => std::thread::yield_now(),
+                ending => return ending,
+            }
+        }
+    }
+}

@@ -1,0 +1,86 @@
+//! One GPU's clock: takes samples from the driver and keeps the fit.
+#![allow(unsafe_code)]
+
+use std::os::fd::AsRawFd;
+
+use once_cell::race::OnceBox;
+use wavetap_clock::{Clock, Sample};
+use wavetap_preload::time::now_ns;
+
+use crate::runtime::Agent;
+
+pub(crate) struct GpuClock {
+    pub clock: Clock,
+    agent: Agent,
+    driver_id: Option<u32>,
+}
+
+impl GpuClock {
+    pub fn new(agent: Agent, driver_id: Option<u32>) -> Self {
+        Self { clock: Clock::new(agent.ticks_per_second()), agent, driver_id }
+    }
+
+    /// Takes samples if the fit needs them. Without the driver, the runtime's own conversion of
+    /// `recent_tick` stands in for one.
+    pub fn refresh(&mut self, recent_tick: Option<u64>) {
+        // A sample that was preempted is too wide to help, so there are further tries.
+        for _ in 0..3 {
+            if !self.clock.wants_sample(now_ns()) {
+                return;
+            }
+            match self.driver_id.and_then(ask_driver) {
+                Some(sample) => self.clock.add_sample(sample),
+                None => {
+                    if let Some(sample) = recent_tick.and_then(|tick| self.ask_runtime(tick)) {
+                        self.clock.add_sample(sample);
+                    }
+                    return;
+                }
+            }
+        }
+    }
+
+    fn ask_runtime(&self, tick: u64) -> Option<Sample> {
+        /// The runtime reads the same two counters, and keeps no bracket.
+        const UNCERTAINTY_NS: u64 = 10_000;
+        let ns = self.agent.convert_tick(tick)?;
+        Some(Sample { before_ns: ns.saturating_sub(UNCERTAINTY_NS), tick, after_ns: ns + UNCERTAINTY_NS })
+    }
+}
+
+/// `kfd_ioctl_get_clock_counters_args`.
+#[repr(C)]
+#[derive(Default)]
+struct Counters {
+    gpu_tick: u64,
+    monotonic_raw_ns: u64,
+    boottime_ns: u64,
+    frequency: u64,
+    gpu_id: u32,
+    padding: u32,
+}
+
+fn ask_driver(gpu_id: u32) -> Option<Sample> {
+    const GET_CLOCK_COUNTERS: libc::Ioctl = libc::_IOWR::<Counters>(b'K' as u32, 5);
+    /// Every open of the device by one process reaches that process's one driver context.
+    static DEVICE: OnceBox<Option<std::fs::File>> = OnceBox::new();
+    let open = || Box::new(std::fs::OpenOptions::new().read(true).write(true).open("/dev/kfd").ok());
+    let device = DEVICE.get_or_init(open).as_ref()?.as_raw_fd();
+
+    let mut counters = Counters { gpu_id, ..Counters::default() };
+    let before_ns = now_ns();
+    // SAFETY: the request's size is that of `counters`, which outlives the call. `errno` is the
+    // thread's own, and is put back because the thread may be the program's.
+    let status = unsafe {
+        let errno = *libc::__errno_location();
+        let status = libc::ioctl(device, GET_CLOCK_COUNTERS, &mut counters);
+        *libc::__errno_location() = errno;
+        status
+    };
+    let returned_ns = now_ns();
+    // The driver reads the host's clock after the GPU's, which closes the bracket sooner. In a time
+    // namespace its reading is not on our clock.
+    let inside = (before_ns..=returned_ns).contains(&counters.boottime_ns);
+    let after_ns = if inside { counters.boottime_ns } else { returned_ns };
+    (status == 0 && counters.gpu_tick != 0).then_some(Sample { before_ns, tick: counters.gpu_tick, after_ns })
+}

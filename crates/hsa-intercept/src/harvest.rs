@@ -1,0 +1,324 @@
+//! Finds the packets that have finished, times them and tells the listener, a batch at a time.
+//!
+//! One lock covers a whole pass, so a thread that has harvested knows that everything finished
+//! before its call has been reported, by it or by another. No tool code runs under that lock, and
+//! no launch takes it.
+
+use std::collections::VecDeque;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::{Duration, Instant};
+
+use parking_lot::Mutex;
+use wavetap_clock::{Span, Timeline};
+use wavetap_preload::time::now_ns;
+
+use crate::flight::{self, Boxed, Completion};
+use crate::gpu_clock::GpuClock;
+use crate::queues::Queue;
+use crate::runtime::{self, Agent};
+use crate::session::{self, LOSSES};
+use crate::signal::Ticks;
+use crate::watch::Ending;
+use crate::{AgentIdentity, timer};
+
+struct Gpu {
+    agent: Agent,
+    id: u64,
+    clock: GpuClock,
+}
+
+/// One queue's packets in flight, in queue order.
+struct Lane {
+    queue: &'static Queue,
+    gpu: usize,
+    flights: VecDeque<Boxed>,
+    timeline: Timeline,
+    /// The highest index on the timeline.
+    placed_up_to: u64,
+}
+
+struct Ended {
+    flight: Boxed,
+    ending: Ending,
+    lane: usize,
+    /// Its place in the batch before sorting.
+    sequence: usize,
+}
+
+struct Harvest {
+    gpus: Vec<Gpu>,
+    lanes: Vec<Lane>,
+    /// The runtime may be shutting down, so none of its memory may be touched.
+    paused: bool,
+    /// Packets in the lanes whose completion we owe to a signal of the program's.
+    forwards: usize,
+    ever_ended: u64,
+    ended: Vec<Ended>,
+    passed_over: Vec<Boxed>,
+}
+
+static HARVEST: Mutex<Harvest> = Mutex::new(Harvest {
+    gpus: Vec::new(),
+    lanes: Vec::new(),
+    paused: false,
+    forwards: 0,
+    ever_ended: 0,
+    ended: Vec::new(),
+    passed_over: Vec::new(),
+});
+
+/// What a pass found.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Progress {
+    /// Counts the packets that any pass has found ended.
+    pub ever_ended: u64,
+    pub in_flight: usize,
+    pub forwards: usize,
+}
+
+/// Reports every dispatch that has finished by now. It does not wait for the GPU.
+#[inline]
+pub fn harvest() {
+    if timer::is_awake() {
+        pass();
+    }
+}
+
+pub(crate) fn pass() -> Progress {
+    if !session::is_attached() {
+        return Progress::default();
+    }
+    let mut harvest = HARVEST.lock();
+    if harvest.paused { Progress::default() } else { harvest.pass() }
+}
+
+/// Keeps the fit of each busy GPU's clock current, so that a wait seldom has to.
+pub(crate) fn refresh_clocks() {
+    let Harvest { gpus, lanes, paused: false, .. } = &mut *HARVEST.lock() else { return };
+    for lane in lanes.iter().filter(|lane| !lane.flights.is_empty()) {
+        gpus[lane.gpu].clock.refresh(None);
+    }
+}
+
+/// Harvests for as long as running dispatches keep finishing, but never for long.
+pub fn drain() {
+    const PATIENCE: Duration = Duration::from_millis(100);
+    const LIMIT: Duration = Duration::from_secs(1);
+    let started = Instant::now();
+    let (mut last_end, mut ever_ended) = (started, 0);
+    loop {
+        let progress = pass();
+        if progress.ever_ended != ever_ended {
+            (last_end, ever_ended) = (Instant::now(), progress.ever_ended);
+        }
+        let waiting = session::is_attached() && HARVEST.lock().flights().any(|flight| flight.traced);
+        if !waiting || last_end.elapsed() > PATIENCE || started.elapsed() > LIMIT {
+            return;
+        }
+        std::thread::sleep(Duration::from_micros(200));
+    }
+}
+
+/// Counts every dispatch that is still running as unfinished. None will be reported later.
+pub fn write_off() {
+    if !session::is_attached() {
+        return;
+    }
+    let mut harvest = HARVEST.lock();
+    if !harvest.paused {
+        harvest.pass();
+    }
+    harvest.flights().for_each(abandon);
+}
+
+fn abandon(flight: &mut Boxed) {
+    if std::mem::take(&mut flight.traced) {
+        LOSSES.unfinished_dispatches.fetch_add(1, Relaxed);
+        session::listener().inspect(|listener| listener.abandoned(&flight.dispatch));
+    }
+}
+
+pub(crate) fn set_gpus(gpus: impl Iterator<Item = (Agent, AgentIdentity)>) {
+    let gpu = |(agent, identity): (Agent, AgentIdentity)| Gpu {
+        agent,
+        id: identity.id,
+        clock: GpuClock::new(agent, identity.driver_id),
+    };
+    HARVEST.lock().gpus = gpus.map(gpu).collect();
+}
+
+/// Returns the listener's id of the queue's GPU, or `None` if the agent is no GPU.
+pub(crate) fn add_queue(queue: &'static Queue, agent: Agent) -> Option<u64> {
+    let mut harvest = HARVEST.lock();
+    let gpu = harvest.gpus.iter().position(|gpu| gpu.agent == agent)?;
+    harvest.lanes.push(Lane {
+        queue,
+        gpu,
+        flights: VecDeque::new(),
+        timeline: Timeline::default(),
+        placed_up_to: 0,
+    });
+    harvest.gpus[gpu].clock.refresh(None);
+    Some(harvest.gpus[gpu].id)
+}
+
+/// The queue has been destroyed. What had not finished by then never will.
+pub(crate) fn remove_queue(queue: &'static Queue) {
+    let mut harvest = HARVEST.lock();
+    let Some(lane) = harvest.lanes.iter().position(|lane| std::ptr::eq(lane.queue, queue)) else { return };
+    if !harvest.paused {
+        harvest.pass();
+    }
+    harvest.give_up(lane);
+    harvest.lanes.remove(lane);
+}
+
+/// Runs `body` while no pass is reading the program's signals.
+pub(crate) fn between_passes(body: impl FnOnce()) {
+    let _harvest = HARVEST.lock();
+    body();
+}
+
+pub(crate) fn set_paused(paused: bool) {
+    HARVEST.lock().paused = paused;
+}
+
+/// The runtime has shut down, while we were paused.
+pub(crate) fn forget_all() {
+    let mut harvest = HARVEST.lock();
+    (0..harvest.lanes.len()).for_each(|lane| harvest.give_up(lane));
+    harvest.lanes.clear();
+    harvest.gpus.clear();
+}
+
+impl Harvest {
+    fn flights(&mut self) -> impl Iterator<Item = &mut Boxed> {
+        self.lanes.iter_mut().flat_map(|lane| &mut lane.flights)
+    }
+
+    fn pass(&mut self) -> Progress {
+        for lane in 0..self.lanes.len() {
+            self.take_in(lane);
+            self.scan(lane);
+        }
+        if !self.ended.is_empty() {
+            self.ever_ended += self.ended.len() as u64;
+            self.time_batch();
+            self.report_batch();
+        }
+        Progress {
+            ever_ended: self.ever_ended,
+            in_flight: self.lanes.iter().map(|lane| lane.flights.len()).sum(),
+            forwards: self.forwards,
+        }
+    }
+
+    fn take_in(&mut self, lane: usize) {
+        let Lane { queue, flights, .. } = &mut self.lanes[lane];
+        self.passed_over.extend(queue.submitted.take_all());
+        while let Some(flight) = self.passed_over.pop() {
+            self.forwards += usize::from(matches!(flight.completion, Completion::Substituted { .. }));
+            // Threads that share a queue ring out of order, but not by much.
+            let later = flights.iter().rev().take_while(|other| other.index > flight.index).count();
+            flights.insert(flights.len() - later, flight);
+        }
+    }
+
+    fn scan(&mut self, lane: usize) {
+        let Self { lanes, ended, passed_over, .. } = self;
+        let flights = &mut lanes[lane].flights;
+        let mut end = |flight, ending| ended.push(Ended { flight, ending, lane, sequence: ended.len() });
+        // An ordered packet cannot have started while an earlier one runs, and packets start in
+        // order. Only our own signals are trusted that far: the program can hide the end of its own.
+        let mut blocked = false;
+        while let Some(flight) = flights.pop_front() {
+            if blocked && flight.ordered {
+                flights.push_front(flight);
+                break;
+            }
+            let Some(ending) = flight.poll() else {
+                blocked |= !matches!(flight.completion, Completion::Own { .. });
+                passed_over.push(flight);
+                continue;
+            };
+            if flight.ordered && !passed_over.is_empty() {
+                // Those must have finished since we looked, and go first.
+                for earlier in std::mem::take(passed_over) {
+                    match earlier.poll() {
+                        Some(ending) => end(earlier, ending),
+                        None => passed_over.push(earlier),
+                    }
+                }
+            }
+            end(flight, ending);
+        }
+        passed_over.drain(..).rev().for_each(|flight| flights.push_front(flight));
+    }
+
+    fn time_batch(&mut self) {
+        let Self { gpus, lanes, ended, .. } = self;
+        let seen_ns = now_ns();
+        let span = |ended: &Ended| match ended.ending {
+            Ending::Finished(Ticks { start, end }) if ended.flight.traced => {
+                Some(Span { enqueue_ns: ended.flight.enqueue_ns, start_tick: start, end_tick: end, seen_ns })
+            }
+            _ => None,
+        };
+        // All evidence goes into a fit before it places anything, so that one batch has one fit.
+        for batch in ended.chunk_by(|a, b| a.lane == b.lane) {
+            let clock = &mut gpus[lanes[batch[0].lane].gpu].clock;
+            let mut last_tick = None;
+            for span in batch.iter().filter_map(span) {
+                clock.clock.observe(&span);
+                last_tick = Some(span.end_tick).filter(|&tick| tick != 0).or(last_tick);
+            }
+            clock.refresh(last_tick);
+        }
+        for ended in ended.iter_mut() {
+            let Some(span) = span(ended) else { continue };
+            let lane = &mut lanes[ended.lane];
+            // A packet whose end was hidden from us for a while must not be pushed behind later ones.
+            let in_order = ended.flight.index >= lane.placed_up_to;
+            lane.placed_up_to = lane.placed_up_to.max(ended.flight.index);
+            let time =
+                gpus[lane.gpu].clock.clock.place(&span, &mut lane.timeline, ended.flight.ordered && in_order);
+            if time.is_none() {
+                LOSSES.untimed_dispatches.fetch_add(1, Relaxed);
+            }
+            ended.flight.dispatch.time = time;
+        }
+        ended.sort_unstable_by_key(|ended| {
+            (ended.flight.dispatch.time.map_or(seen_ns, |time| time.end_ns), ended.sequence)
+        });
+    }
+
+    fn report_batch(&mut self) {
+        let finished =
+            self.ended.iter().filter(|ended| ended.flight.traced && ended.ending != Ending::Unknown);
+        if let Some(listener) = session::listener() {
+            listener.completed(&mut finished.map(|ended| &ended.flight.dispatch));
+        }
+        // The program hears of a substituted packet only now, after its record has been made.
+        for Ended { mut flight, ending, .. } in self.ended.drain(..) {
+            if ending == Ending::Unknown {
+                abandon(&mut flight);
+            }
+            if let Completion::Substituted { signal, watch, incarnation } = flight.completion {
+                self.forwards -= 1;
+                if watch.forward(signal, incarnation, ending) {
+                    runtime::complete_signal(signal);
+                }
+            }
+            flight::give_back(flight);
+        }
+    }
+
+    fn give_up(&mut self, lane: usize) {
+        self.take_in(lane);
+        for (sequence, flight) in self.lanes[lane].flights.drain(..).enumerate() {
+            flight.give_up();
+            self.ended.push(Ended { flight, ending: Ending::Unknown, lane, sequence });
+        }
+        self.report_batch();
+    }
+}

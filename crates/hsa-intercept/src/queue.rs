@@ -1,0 +1,331 @@
+//! A queue whose real write index is held back.
+//!
+//! The GPU may read any valid packet below the real write index, doorbell or not. So the program
+//! reserves slots on an index of ours, and the real one passes a packet only once that packet has
+//! been prepared. No thread ever waits for another: each prepares its own packets at its own
+//! doorbell, and whoever closes a gap publishes everything behind it.
+//!
+//! `read ≤ real write index ≤ published ≤ reserved` holds unless something moves the real index
+//! without us. Then the queue is let go, and all calls pass through.
+
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release, SeqCst};
+
+use crate::aql::{Packet, RawQueue};
+
+/// Set in `reserved` once the queue has been let go, so that one atomic step both reserves and tests.
+const LET_GO: u64 = 1 << 63;
+
+/// What is known of one lap of one slot: the lap, a stage, and the thread that reserved it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Stamp(u64);
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Stage {
+    Reserved,
+    Claimed,
+    Prepared,
+}
+
+impl Stamp {
+    /// The lap fills the top 30 bits, so that a wrapping difference orders two laps.
+    fn new(lap: u64, stage: Stage, thread: u32) -> Self {
+        Self(lap << 34 | (stage as u64) << 32 | u64::from(thread))
+    }
+
+    /// For a slot that is still to be prepared in this lap: its thread, or 0 if that isn't known.
+    fn unclaimed_by(self, lap: u64) -> Option<u32> {
+        match ((self.0 >> 34 << 34).wrapping_sub(lap << 34) as i64).signum() {
+            -1 => Some(0),
+            0 if self.0 >> 32 & 3 == Stage::Reserved as u64 => Some(self.0 as u32),
+            _ => None,
+        }
+    }
+}
+
+/// Which valid packets a pass over the queue prepares.
+#[derive(Clone, Copy)]
+pub(crate) enum Claim {
+    /// Those that this thread reserved, and those that no known thread did.
+    OwnedBy(u32),
+    /// All below this index.
+    Below(u64),
+}
+
+pub(crate) struct HeldIndex {
+    reserved: AtomicU64,
+    published: AtomicU64,
+    /// A past read index. The real one is on a cache line that the GPU keeps writing.
+    read_seen: AtomicU64,
+    /// One past the highest index that was rung for and could not be published at once.
+    owed: AtomicU64,
+    /// The write index when the queue was adopted.
+    first: AtomicU64,
+    stamps: Box<[AtomicU64]>,
+}
+
+impl HeldIndex {
+    pub fn new(size: u64) -> Self {
+        let [reserved, published, read_seen, owed, first] = Default::default();
+        Self {
+            reserved,
+            published,
+            read_seen,
+            owed,
+            first,
+            stamps: (0..size).map(|_| AtomicU64::new(0)).collect(),
+        }
+    }
+
+    pub fn size(&self) -> u64 {
+        self.stamps.len() as u64
+    }
+
+    /// Starts to hold the index of `raw`, which has this size.
+    pub fn hold(&self, raw: RawQueue) {
+        self.stamps.iter().for_each(|stamp| stamp.store(0, Relaxed));
+        self.read_seen.store(raw.read_index(), Relaxed);
+        let index = raw.write_index().load(SeqCst);
+        for counter in [&self.first, &self.owed, &self.published, &self.reserved] {
+            counter.store(index, SeqCst);
+        }
+    }
+
+    /// Gives the real index back to the program. Returns whether this call did it.
+    #[cold]
+    pub fn let_go(&self, raw: RawQueue) -> bool {
+        let reserved = self.reserved.fetch_or(LET_GO, SeqCst);
+        if reserved & LET_GO == 0 {
+            raw.write_index().fetch_max(reserved, SeqCst);
+        }
+        reserved & LET_GO == 0
+    }
+
+    /// The write index as the program knows it. `None` if the queue has been let go.
+    #[inline]
+    pub fn reserved(&self) -> Option<u64> {
+        Some(self.reserved.load(SeqCst)).filter(|index| index & LET_GO == 0)
+    }
+
+    #[inline]
+    pub fn published(&self) -> u64 {
+        self.published.load(SeqCst)
+    }
+
+    #[inline]
+    pub fn moved_without_us(&self, raw: RawQueue) -> bool {
+        raw.write_index().load(SeqCst) > self.published()
+    }
+
+    /// Moves the program's write index to `new(old)` and returns `old`; `new` may decline. `None`
+    /// if the queue has been let go, or must be because the index would pass behind what the GPU has.
+    #[inline]
+    pub fn reserve(&self, thread: u32, new: impl Fn(u64) -> Option<u64>) -> Option<u64> {
+        let mut old = self.reserved.load(Relaxed);
+        loop {
+            if old & LET_GO != 0 {
+                return None;
+            }
+            let Some(end) = new(old) else { return Some(old) };
+            if end & LET_GO != 0 || (end < old && end < self.published()) {
+                return None;
+            }
+            match self.reserved.compare_exchange_weak(old, end, SeqCst, Relaxed) {
+                Ok(_) => {
+                    // A slot whose last lap is unpublished still needs its stamp.
+                    for index in old..end.min(self.published() + self.size()) {
+                        self.stamp(index, thread);
+                    }
+                    return Some(old);
+                }
+                Err(current) => old = current,
+            }
+        }
+    }
+
+    #[inline]
+    fn stamp(&self, index: u64, thread: u32) {
+        let (slot, lap) = self.slot(index);
+        // A program may fill a packet first and move the index afterwards. Another thread's
+        // doorbell can then claim it at once, and that claim must not be overwritten.
+        let old = slot.load(Relaxed);
+        if Stamp(old).unclaimed_by(lap).is_some() {
+            let _ = slot.compare_exchange(old, Stamp::new(lap, Stage::Reserved, thread).0, Release, Relaxed);
+        }
+    }
+
+    #[inline]
+    fn slot(&self, index: u64) -> (&AtomicU64, u64) {
+        let lap = (index - self.first.load(Relaxed)) >> self.size().trailing_zeros();
+        (&self.stamps[(index & (self.size() - 1)) as usize], lap + 1)
+    }
+
+    /// Whether the slot's packet is that of `index`, and not of the lap before.
+    #[inline]
+    fn has_room_for(&self, raw: RawQueue, index: u64) -> bool {
+        index < self.read_seen.load(Acquire) + self.size() || {
+            let read = raw.read_index();
+            self.read_seen.store(read, Release);
+            index < read + self.size()
+        }
+    }
+
+    /// Whether a finished packet lies at `index`, which the GPU has not been given.
+    pub fn is_filled(&self, raw: RawQueue, index: u64) -> bool {
+        self.has_room_for(raw, index) && raw.packet(index).header().is_valid()
+    }
+
+    /// Runs `prepare(packet, index, thread)` once for each finished packet that `claim` covers.
+    /// The thread is 0 if it isn't known. Returns whether there was any.
+    #[inline]
+    pub fn prepare(&self, raw: RawQueue, claim: Claim, mut prepare: impl FnMut(&Packet, u64, u32)) -> bool {
+        let mut any = false;
+        for index in self.published()..self.reserved().unwrap_or(0) {
+            let (slot, lap) = self.slot(index);
+            let stamp = slot.load(Acquire);
+            let Some(thread) = Stamp(stamp).unclaimed_by(lap) else { continue };
+            match claim {
+                Claim::OwnedBy(owner) if thread != owner && thread != 0 => continue,
+                Claim::Below(end) if index >= end => break,
+                _ if !self.has_room_for(raw, index) => break,
+                _ => {}
+            }
+            let claimed = Stamp::new(lap, Stage::Claimed, 0).0;
+            if raw.packet(index).header().is_valid()
+                && slot.compare_exchange(stamp, claimed, SeqCst, Relaxed).is_ok()
+            {
+                prepare(raw.packet(index), index, thread);
+                slot.store(Stamp::new(lap, Stage::Prepared, 0).0, SeqCst);
+                any = true;
+            }
+        }
+        any
+    }
+
+    /// Moves the real index over every prepared packet that has no gap before it. If it moved,
+    /// returns the last index, which the caller must ring for.
+    #[inline]
+    pub fn publish(&self, raw: RawQueue) -> Option<u64> {
+        loop {
+            let start = self.published();
+            let prepared = |&index: &u64| {
+                let (slot, lap) = self.slot(index);
+                slot.load(SeqCst) == Stamp::new(lap, Stage::Prepared, 0).0
+            };
+            let last = (start..start + self.size()).take_while(prepared).last()?;
+            if self.published.compare_exchange(start, last + 1, SeqCst, SeqCst).is_ok() {
+                raw.write_index().fetch_max(last + 1, SeqCst);
+                return Some(last);
+            }
+        }
+    }
+
+    /// Notes that the program has rung for everything below `end`.
+    pub fn owe(&self, end: u64) {
+        self.owed.fetch_max(end, SeqCst);
+    }
+
+    /// One past the last packet that the program has rung for and the GPU has not been given.
+    pub fn debt(&self) -> Option<u64> {
+        Some(self.owed.load(SeqCst).min(self.reserved()?)).filter(|&end| end > self.published())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn held(size: u32, first: u64) -> (RawQueue, HeldIndex) {
+        let (raw, index) = (RawQueue::in_plain_memory(size, first), HeldIndex::new(size.into()));
+        index.hold(raw);
+        (raw, index)
+    }
+
+    fn add(index: &HeldIndex, thread: u32, count: u64) -> u64 {
+        index.reserve(thread, |old| Some(old + count)).unwrap()
+    }
+
+    fn ring(raw: RawQueue, index: &HeldIndex, claim: Claim) -> (Vec<(u64, u32)>, Option<u64>) {
+        let mut prepared = Vec::new();
+        index.prepare(raw, claim, |_, index, thread| prepared.push((index, thread)));
+        (prepared, index.publish(raw))
+    }
+
+    #[test]
+    fn a_stalled_slot_holds_back_later_ones_and_its_doorbell_publishes_them() {
+        let (raw, index) = held(4, 0);
+        let (stalled, later) = (add(&index, 1, 1), add(&index, 2, 1));
+        raw.fill(later);
+        assert_eq!(ring(raw, &index, Claim::OwnedBy(2)), (vec![(1, 2)], None));
+        assert_eq!(raw.write_index().load(SeqCst), 0);
+        raw.fill(stalled);
+        assert_eq!(ring(raw, &index, Claim::OwnedBy(1)), (vec![(0, 1)], Some(1)));
+        assert_eq!(raw.write_index().load(SeqCst), 2);
+    }
+
+    #[test]
+    fn a_finished_packet_is_left_to_its_thread_and_keeps_it_when_taken_over() {
+        let (raw, index) = held(4, 0);
+        raw.fill(add(&index, 1, 1));
+        raw.fill(add(&index, 2, 1));
+        assert_eq!(ring(raw, &index, Claim::OwnedBy(2)), (vec![(1, 2)], None));
+        assert_eq!(ring(raw, &index, Claim::Below(2)), (vec![(0, 1)], Some(1)));
+        assert_eq!(ring(raw, &index, Claim::OwnedBy(1)), (vec![], None));
+    }
+
+    #[test]
+    fn an_unread_packet_of_the_lap_before_is_not_taken_for_a_new_one() {
+        let (raw, index) = held(2, u64::from(u32::MAX) << 8);
+        let first = add(&index, 1, 5);
+        (first..first + 2).for_each(|n| raw.fill(n));
+        assert_eq!(ring(raw, &index, Claim::OwnedBy(1)).1, Some(first + 1));
+        assert_eq!(ring(raw, &index, Claim::OwnedBy(1)), (vec![], None));
+        raw.consume();
+        raw.fill(first + 2);
+        assert_eq!(ring(raw, &index, Claim::OwnedBy(1)), (vec![(first + 2, 0)], Some(first + 2)));
+    }
+
+    #[test]
+    fn a_queue_that_is_let_go_gets_its_reservations_back() {
+        let (raw, index) = held(4, 0);
+        add(&index, 1, 3);
+        assert!(!index.moved_without_us(raw));
+        raw.write_index().fetch_add(1, SeqCst);
+        assert!(index.moved_without_us(raw));
+        assert_eq!((index.let_go(raw), index.let_go(raw)), (true, false));
+        assert_eq!(raw.write_index().load(SeqCst), 3);
+        assert_eq!(index.reserve(1, |old| Some(old + 1)), None);
+    }
+
+    #[test]
+    fn racing_producers_publish_each_packet_once_and_only_after_it_is_prepared() {
+        const EACH: u64 = 3000;
+        let (raw, index) = held(4, 0);
+        let prepared: Vec<_> = (0..6 * EACH).map(|_| AtomicU64::new(0)).collect();
+        std::thread::scope(|scope| {
+            for thread in 1..=6 {
+                let (index, prepared) = (&index, &prepared);
+                scope.spawn(move || {
+                    for _ in 0..EACH {
+                        let slot = add(index, thread, 1);
+                        while slot - raw.read_index() >= raw.size() {
+                            std::thread::yield_now();
+                        }
+                        raw.fill(slot);
+                        index.prepare(raw, Claim::OwnedBy(thread), |_, n, _| {
+                            _ = prepared[n as usize].fetch_add(1, SeqCst)
+                        });
+                        index.publish(raw);
+                    }
+                });
+            }
+            for next in 0..6 * EACH {
+                while raw.write_index().load(SeqCst) <= next {
+                    std::thread::yield_now();
+                }
+                assert_eq!(prepared[next as usize].load(SeqCst), 1);
+                raw.consume();
+            }
+        });
+    }
+}

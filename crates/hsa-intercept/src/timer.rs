@@ -1,0 +1,156 @@
+//! The thread that harvests while work is in flight, and parks otherwise.
+//!
+//! It also pays a queue's debt: packets that were rung for, whose own threads never ring.
+
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::{Relaxed, SeqCst};
+use std::time::{Duration, Instant};
+
+use parking_lot::ReentrantMutex;
+use wavetap_preload::thread::Bell;
+use wavetap_preload::{boundary, report};
+
+use crate::{harvest, queues, session, submit};
+
+const TICK: Duration = Duration::from_millis(1);
+/// While only long kernels run.
+const SLOW_TICK: Duration = Duration::from_millis(8);
+/// While the program waits for a completion that we must pass on.
+const FAST_TICK: Duration = Duration::from_micros(30);
+/// A program that launches and waits in turn should not pay for a wake-up each time.
+const LINGER: Duration = Duration::from_millis(20);
+/// How long a packet's own thread has to ring for it. It may just have been preempted.
+const GRACE: Duration = Duration::from_millis(20);
+
+static STARTED: AtomicBool = AtomicBool::new(false);
+/// While this is false, whoever adds work must ring.
+static AWAKE: AtomicBool = AtomicBool::new(false);
+/// True only once a pass has shown that nothing is in flight.
+static PARKED: AtomicBool = AtomicBool::new(true);
+static HURRIED: AtomicBool = AtomicBool::new(false);
+static BELL: Bell = Bell::new();
+/// Held while the timer touches queues' memory. A tool's callback may destroy a queue meanwhile.
+static TOUCHING_QUEUES: ReentrantMutex<()> = ReentrantMutex::new(());
+
+pub(crate) fn start() {
+    let Some(listener) = session::listener() else { return };
+    if !STARTED.load(Relaxed)
+        && !STARTED.swap(true, SeqCst)
+        && let Err(error) = listener.spawn("wavetap-harvest", run)
+    {
+        report!("cannot start a thread ({error}): dispatches are collected only when the program waits");
+    }
+}
+
+/// Whether anything may be in flight.
+#[inline]
+pub(crate) fn is_awake() -> bool {
+    AWAKE.load(SeqCst) || !PARKED.load(SeqCst)
+}
+
+/// Call this after adding work.
+#[inline]
+pub(crate) fn wake() {
+    if !AWAKE.load(SeqCst) {
+        AWAKE.store(true, SeqCst);
+        BELL.ring();
+    }
+}
+
+pub(crate) fn start_and_wake() {
+    start();
+    wake();
+}
+
+/// Call this after adding work that the program is waiting for.
+pub(crate) fn hurry() {
+    AWAKE.store(true, SeqCst);
+    if !HURRIED.swap(true, SeqCst) {
+        BELL.ring();
+    }
+}
+
+pub(crate) fn without_touching_queues(body: impl FnOnce()) {
+    let _touching = TOUCHING_QUEUES.lock();
+    body();
+}
+
+/// The thread did not come along into this forked child.
+pub(crate) fn forget_thread() {
+    STARTED.store(false, SeqCst);
+    AWAKE.store(false, SeqCst);
+}
+
+fn run() {
+    let now = Instant::now();
+    let mut timer = Timer { last_work: now, last_end: now, ever_ended: 0, debts: Vec::new() };
+    loop {
+        let ticket = BELL.ticket();
+        BELL.wait(ticket, boundary(Some(SLOW_TICK), || timer.tick()));
+    }
+}
+
+struct Timer {
+    last_work: Instant,
+    last_end: Instant,
+    ever_ended: u64,
+    debts: Vec<Debt>,
+}
+
+/// Since when a queue has been stuck at an index.
+struct Debt {
+    queue: u64,
+    published: u64,
+    since: Instant,
+}
+
+impl Timer {
+    /// Returns how long to sleep; `None` is until woken.
+    fn tick(&mut self) -> Option<Duration> {
+        let now = Instant::now();
+        if PARKED.swap(false, SeqCst) {
+            (self.last_work, self.last_end) = (now, now);
+        }
+        // The flags are lowered before looking, so that work added meanwhile raises them again.
+        if now - self.last_work > LINGER {
+            AWAKE.store(false, SeqCst);
+        }
+        HURRIED.store(false, SeqCst);
+        let progress = harvest::pass();
+        self.pay_debts(now);
+
+        if progress.ever_ended != std::mem::replace(&mut self.ever_ended, progress.ever_ended) {
+            self.last_end = now;
+        }
+        if self.last_end == now || progress.in_flight > 0 || !self.debts.is_empty() {
+            self.last_work = now;
+            AWAKE.store(true, SeqCst);
+        }
+        if progress.in_flight > 0 {
+            harvest::refresh_clocks();
+        }
+        let quiet = now - self.last_end > LINGER;
+        if progress.forwards > 0 {
+            HURRIED.store(true, SeqCst);
+            return Some(if quiet { 10 * FAST_TICK } else { FAST_TICK });
+        }
+        let awake = AWAKE.load(SeqCst);
+        PARKED.store(!awake, SeqCst);
+        awake.then_some(if quiet && self.debts.is_empty() { SLOW_TICK } else { TICK })
+    }
+
+    fn pay_debts(&mut self, now: Instant) {
+        let _touching = TOUCHING_QUEUES.lock();
+        let old = std::mem::take(&mut self.debts);
+        for queue in queues::all().filter(|_| session::is_attached() && !session::shutting_down()) {
+            let (Some(end), Some(raw)) = (queue.index.debt(), queue.raw()) else { continue };
+            let published = queue.index.published();
+            let known = old.iter().find(|debt| (debt.queue, debt.published) == (queue.id(), published));
+            let since = known.map_or(now, |debt| debt.since);
+            if now - since >= GRACE {
+                submit::take_over(queue, raw, end);
+            }
+            self.debts.push(Debt { queue: queue.id(), published, since });
+        }
+    }
+}

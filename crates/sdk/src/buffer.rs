@@ -1,0 +1,179 @@
+//! Buffers: records go into one ring for each producer, and a thread of ours hands them to the tool.
+//!
+//! Writing never blocks. A buffer's size is a budget (`budget`), not a block of memory: a
+//! discarding buffer drops what exceeds it, and a lossless one takes it and then slows its
+//! producers down ([`pace`]) at a point where they hold none of our locks.
+
+mod budget;
+mod delivery;
+mod lane;
+mod pacing;
+mod thread;
+
+use std::sync::atomic::Ordering::{Acquire, Relaxed, SeqCst};
+use std::sync::atomic::{AtomicBool, AtomicU64};
+use std::time::Duration;
+
+use parking_lot::Mutex;
+use wavetap_abi::sdk::*;
+use wavetap_preload::map::{HandleMap, StaticRef};
+
+use self::budget::Budget;
+use self::delivery::Contents;
+pub(crate) use self::delivery::Patience;
+pub(crate) use self::lane::SharedWriter;
+pub(crate) use self::pacing::pace;
+pub(crate) use self::thread::create as create_thread;
+use crate::context::Context;
+use crate::foreign::Callback;
+use crate::status::{INVALID_ARGUMENT, Result, require};
+use crate::{deferred, life};
+
+#[derive(Clone, Copy)]
+pub(crate) enum Consumer {
+    Tool(&'static Context, Callback<rocprofiler_buffer_tracing_cb_t>),
+    Internal(fn(&rocprofiler_record_header_t)),
+}
+
+pub(crate) struct Buffer {
+    /// Counts from 1.
+    pub id: u64,
+    consumer: Consumer,
+    size: u64,
+    watermark: u64,
+    lossless: bool,
+    /// Replaced whole in a forked child, which must not deliver its parent's records.
+    contents: StaticRef<Contents>,
+    thread: AtomicU64,
+    closed: AtomicBool,
+}
+
+static BY_ID: HandleMap<Buffer> = HandleMap::new();
+/// Destroyed ones too: their losses still count.
+static ALL: Mutex<Vec<&'static Buffer>> = Mutex::new(Vec::new());
+
+fn all() -> Vec<&'static Buffer> {
+    ALL.lock().clone()
+}
+
+pub(crate) fn find(id: u64) -> Result<&'static Buffer> {
+    BY_ID.get(id).filter(|buffer| buffer.client().is_some()).ok_or(ROCPROFILER_STATUS_ERROR_BUFFER_NOT_FOUND)
+}
+
+pub(crate) fn create(
+    size: u64,
+    watermark: u64,
+    policy: rocprofiler_buffer_policy_t,
+    consumer: Consumer,
+) -> Result<&'static Buffer> {
+    let lossless = policy == ROCPROFILER_BUFFER_POLICY_LOSSLESS;
+    require(size > 0 && (lossless || policy == ROCPROFILER_BUFFER_POLICY_DISCARD), INVALID_ARGUMENT)?;
+    thread::start_default()?;
+    Ok(Buffer::register(size, watermark, lossless, consumer))
+}
+
+/// Delivers what is left for a tool that is about to be finalized.
+pub(crate) fn deliver_all_of(client: u32) {
+    // Its callback may be stuck on a lock that the exiting thread holds.
+    const PATIENCE: Patience = Patience::WhileMoving(Duration::from_secs(10));
+    all()
+        .into_iter()
+        .filter(|buffer| buffer.client() == Some(client))
+        .for_each(|buffer| _ = buffer.deliver_all(PATIENCE));
+}
+
+pub(crate) fn close_all_of(client: u32) {
+    all().into_iter().filter(|buffer| buffer.client() == Some(client)).for_each(Buffer::close);
+}
+
+pub(crate) fn dropped_records() -> u64 {
+    if life::is_inert() { 0 } else { all().iter().map(|buffer| buffer.contents().budget.dropped()).sum() }
+}
+
+pub(crate) fn restart_in_child() {
+    all().into_iter().for_each(Buffer::empty);
+    thread::restart_all();
+}
+
+impl Buffer {
+    /// One that is delivered as soon as it has a record.
+    pub fn internal(size: u64, consumer: Consumer) -> &'static Self {
+        Self::register(size, 0, true, consumer)
+    }
+
+    fn register(size: u64, watermark: u64, lossless: bool, consumer: Consumer) -> &'static Self {
+        let mut all = ALL.lock();
+        let buffer: &Self = Box::leak(Box::new(Self {
+            id: all.len() as u64 + 1,
+            consumer,
+            size,
+            watermark,
+            lossless,
+            contents: StaticRef::none(),
+            thread: AtomicU64::new(thread::DEFAULT),
+            closed: AtomicBool::new(false),
+        }));
+        buffer.empty();
+        all.push(buffer);
+        BY_ID.get_or_insert(buffer.id, || buffer)
+    }
+
+    fn empty(&self) {
+        let budget = Budget::new(self.size, self.watermark, self.lossless);
+        self.contents.set(Some(Box::leak(Box::new(Contents::new(budget)))));
+    }
+
+    #[inline]
+    fn contents(&self) -> &'static Contents {
+        self.contents.get().expect("a buffer is registered with its contents")
+    }
+
+    fn client(&self) -> Option<u32> {
+        match self.consumer {
+            Consumer::Tool(context, _) => Some(context.client),
+            Consumer::Internal(_) => None,
+        }
+    }
+
+    /// Returns once everything that had happened before the call has been delivered. It does not
+    /// wait for the GPU.
+    pub fn flush(&self) -> Result {
+        require(!life::is_over() && !self.is_closed(), ROCPROFILER_STATUS_ERROR_FINALIZED)?;
+        wavetap_hsa_intercept::harvest();
+        deferred::catch_up(Duration::from_millis(100));
+        self.deliver_all(Patience::Unlimited)
+    }
+
+    pub fn destroy(&self) -> Result {
+        require(!self.contents().is_being_delivered(), ROCPROFILER_STATUS_ERROR_BUFFER_BUSY)?;
+        if !life::is_inert() {
+            self.close();
+            BY_ID.remove(self.id);
+        }
+        Ok(())
+    }
+
+    /// What it still holds, and whatever comes later, is counted as dropped.
+    fn close(&self) {
+        self.closed.store(true, SeqCst);
+        self.deliver();
+    }
+
+    #[inline]
+    fn is_closed(&self) -> bool {
+        self.closed.load(Acquire)
+    }
+
+    pub fn assign(&self, thread: u64) -> Result {
+        thread::find(thread)?;
+        self.thread.store(thread, SeqCst);
+        self.wake_thread();
+        Ok(())
+    }
+
+    fn wake_thread(&self) {
+        if let Ok(thread) = thread::find(self.thread.load(Relaxed)) {
+            thread.bell.ring();
+        }
+    }
+}

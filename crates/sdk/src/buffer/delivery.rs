@@ -1,0 +1,240 @@
+//! Hands a buffer's records to its consumer, merged from all lanes in order of time.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+use std::sync::atomic::Ordering::{Relaxed, SeqCst};
+use std::sync::atomic::{AtomicBool, AtomicU64};
+use std::time::{Duration, Instant};
+
+use parking_lot::Mutex;
+use wavetap_abi::sdk::*;
+use wavetap_preload::thread::Bell;
+use wavetap_preload::time::now_ns;
+use wavetap_ring::{Position, Reader};
+
+use super::budget::Budget;
+use super::lane::{KIND, Lane, PAYLOAD, TIME};
+use super::{Buffer, Consumer, thread};
+use crate::status::Result;
+use crate::threads;
+
+/// What a buffer holds in this process.
+pub(super) struct Contents {
+    pub budget: Budget,
+    pub shared_lane: Mutex<Lane>,
+    pub new_rings: Mutex<Vec<Reader>>,
+    /// Taken out while they are delivered, so that the consumer runs under no lock.
+    rings: Mutex<Option<Vec<Reader>>>,
+    /// Deliveries asked for, and how many of those have been made.
+    requested: AtomicU64,
+    served: AtomicU64,
+    /// A producer has asked for a delivery that has not begun.
+    signalled: AtomicBool,
+    /// Counts batches.
+    pub progress: AtomicU64,
+    /// Rings after each batch and each delivery.
+    pub bell: Bell,
+    /// How much a stuck consumer's buffer may hold beyond its size.
+    pub slack: AtomicU64,
+}
+
+impl Contents {
+    pub fn new(budget: Budget) -> Self {
+        Self {
+            budget,
+            shared_lane: Mutex::default(),
+            new_rings: Mutex::default(),
+            rings: Mutex::new(Some(Vec::new())),
+            requested: AtomicU64::new(0),
+            served: AtomicU64::new(0),
+            signalled: AtomicBool::new(false),
+            progress: AtomicU64::new(0),
+            bell: Bell::new(),
+            slack: AtomicU64::new(0),
+        }
+    }
+
+    pub fn is_being_delivered(&self) -> bool {
+        !crate::life::is_inert() && self.rings.lock().is_none()
+    }
+
+    pub fn is_due(&self) -> bool {
+        self.requested.load(SeqCst) > self.served.load(SeqCst)
+    }
+
+    /// Waits until `done`. Returns false if patience ran out first.
+    pub fn wait_until(&self, patience: Patience, done: impl Fn() -> bool) -> bool {
+        let (mut progress, mut since) = (self.progress.load(SeqCst), Instant::now());
+        loop {
+            let ticket = self.bell.ticket();
+            if done() {
+                return true;
+            }
+            if progress != std::mem::replace(&mut progress, self.progress.load(SeqCst)) {
+                since = Instant::now();
+            }
+            match patience {
+                Patience::Unlimited => self.bell.wait(ticket, None),
+                Patience::WhileMoving(limit) => match limit.checked_sub(since.elapsed()) {
+                    None => return false,
+                    left => self.bell.wait(ticket, left),
+                },
+            }
+        }
+    }
+}
+
+/// How long to wait for a consumer.
+#[derive(Clone, Copy)]
+pub(crate) enum Patience {
+    Unlimited,
+    /// Until it has made no progress for this long.
+    WhileMoving(Duration),
+}
+
+impl Buffer {
+    /// Asks the buffer's thread for a delivery, and does not wait.
+    pub(super) fn deliver_soon(&self) {
+        let contents = self.contents();
+        if !contents.signalled.swap(true, SeqCst) {
+            contents.requested.fetch_add(1, SeqCst);
+            self.wake_thread();
+        }
+    }
+
+    /// Returns once every record written before the call has been consumed.
+    pub fn deliver_all(&self, patience: Patience) -> Result {
+        let contents = self.contents();
+        if contents.budget.used() == 0 && !contents.is_being_delivered() {
+            return Ok(());
+        }
+        let request = contents.requested.fetch_add(1, SeqCst) + 1;
+        let served = || contents.served.load(SeqCst) >= request;
+        let delivered = if thread::must_deliver_itself(self.thread.load(Relaxed)) {
+            self.deliver();
+            served()
+        } else {
+            self.wake_thread();
+            // Two of our threads could each be waiting for the other's buffer.
+            let patience = match patience {
+                Patience::Unlimited if threads::is_ours() => Patience::WhileMoving(Duration::from_secs(2)),
+                patience => patience,
+            };
+            contents.wait_until(patience, served)
+        };
+        crate::status::require(delivered, ROCPROFILER_STATUS_ERROR_BUFFER_BUSY)
+    }
+
+    /// Delivers on the calling thread, unless a delivery is under way.
+    pub(super) fn deliver(&self) {
+        let contents = self.contents();
+        let Some(mut rings) = contents.rings.lock().take() else { return };
+        contents.signalled.store(false, SeqCst);
+        let request = contents.requested.load(SeqCst);
+        // Anything that a record up to this time refers to was written before we look at any ring.
+        let cutoff = now_ns();
+        rings.append(&mut contents.new_rings.lock());
+        wavetap_preload::boundary((), || while self.deliver_batch(contents, &mut rings, cutoff) {});
+        rings.retain(|ring| !ring.is_finished());
+        *contents.rings.lock() = Some(rings);
+        contents.served.fetch_max(request, SeqCst);
+        contents.bell.ring();
+        if contents.is_due() {
+            self.wake_thread();
+        }
+    }
+
+    /// Returns whether there was any record.
+    fn deliver_batch(&self, contents: &Contents, rings: &mut [Reader], cutoff: u64) -> bool {
+        let (mut headers, bytes, ends) = merge(rings, cutoff, contents.budget.size());
+        if headers.is_empty() {
+            return false;
+        }
+        // The buffer can fill again while its consumer is at work.
+        contents.budget.release(bytes);
+        contents.bell.ring();
+        match self.consumer {
+            _ if self.is_closed() => contents.budget.count_dropped(headers.len() as u64),
+            Consumer::Internal(consume) => {
+                for header in &headers {
+                    consume(header);
+                    contents.progress.fetch_add(1, Relaxed);
+                }
+            }
+            Consumer::Tool(context, callback) => {
+                let mut pointers: Vec<_> = headers.iter_mut().map(std::ptr::from_mut).collect();
+                callback.call(context.id, self.id, &mut pointers, contents.budget.dropped());
+            }
+        }
+        rings.iter_mut().zip(ends).for_each(|(ring, end)| ring.release(end));
+        contents.progress.fetch_add(1, SeqCst);
+        contents.slack.store(0, Relaxed);
+        true
+    }
+}
+
+/// The oldest records up to `cutoff` that fit in `most_bytes`, their size, and where each ring's end.
+fn merge(
+    rings: &[Reader],
+    cutoff: u64,
+    most_bytes: u64,
+) -> (Vec<rocprofiler_record_header_t>, u64, Vec<Position>) {
+    let mut lanes: Vec<_> = rings.iter().map(Reader::unread).collect();
+    let mut ends: Vec<_> = lanes.iter().map(|lane| lane.mark()).collect();
+    // Equal times go by the ring's age, which keeps the order of a lane that has outgrown a ring.
+    let mut next = |ring: usize| {
+        lanes[ring].next().filter(|record| record[TIME] <= cutoff).map(|record| (record, lanes[ring].mark()))
+    };
+    let mut fronts: Vec<_> = (0..rings.len()).map(&mut next).collect();
+    let key = |ring: usize, front: &Option<(&[u64], Position)>| {
+        front.as_ref().map(|(record, _)| Reverse((record[TIME], ring)))
+    };
+    let mut oldest: BinaryHeap<_> =
+        fronts.iter().enumerate().filter_map(|(ring, front)| key(ring, front)).collect();
+
+    let (mut headers, mut bytes) = (Vec::new(), 0);
+    while let Some(Reverse((_, ring))) = oldest.pop() {
+        while let Some((record, end)) = fronts[ring].take() {
+            let payload = &record[PAYLOAD..];
+            if bytes + size_of_val(payload) as u64 > most_bytes {
+                return (headers, bytes, ends);
+            }
+            bytes += size_of_val(payload) as u64;
+            headers.push(rocprofiler_record_header_t {
+                category: ROCPROFILER_BUFFER_CATEGORY_TRACING.0,
+                kind: record[KIND] as u32,
+                payload: payload.as_ptr().cast_mut().cast(),
+            });
+            ends[ring] = end;
+            fronts[ring] = next(ring);
+            if let Some(key) = key(ring, &fronts[ring]).filter(|key| Some(key) < oldest.peek()) {
+                oldest.push(key);
+                break;
+            }
+        }
+    }
+    (headers, bytes, ends)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn lanes_are_merged_by_time_up_to_the_cutoff_in_batches_that_fit() {
+        let lane = |times: &[u64]| {
+            let (mut writer, reader) = wavetap_ring::with_capacity(64).unwrap();
+            for &time in times {
+                writer.try_write(3, |place| place.copy_from_slice(&[time, time, 0])).unwrap();
+            }
+            reader
+        };
+        let mut rings = [lane(&[1, 2, 6, 9]), lane(&[]), lane(&[3, 4, 5, 7])];
+        let mut batch = || {
+            let (headers, bytes, ends) = merge(&rings, 7, 32);
+            rings.iter_mut().zip(ends).for_each(|(ring, end)| ring.release(end));
+            (headers.iter().map(|header| header.kind).collect::<Vec<_>>(), bytes)
+        };
+        assert_eq!([batch(), batch(), batch()], [(vec![1, 2, 3, 4], 32), (vec![5, 6, 7], 24), (vec![], 0)]);
+    }
+}

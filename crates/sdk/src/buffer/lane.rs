@@ -1,0 +1,118 @@
+//! One producer's way into a buffer.
+//!
+//! In a ring, a record is the time that orders it among other lanes' records, its kind, and its
+//! payload. A ring that is full is left to drain and replaced by a larger one, so a lane soon stops
+//! allocating.
+#![allow(unsafe_code)]
+
+use parking_lot::MutexGuard;
+use smallvec::SmallVec;
+use wavetap_preload::time::now_ns;
+use wavetap_ring::Writer;
+
+use super::Buffer;
+use super::budget::Level;
+use super::delivery::Contents;
+
+pub(super) const TIME: usize = 0;
+pub(super) const KIND: usize = 1;
+pub(super) const PAYLOAD: usize = 2;
+
+#[derive(Default)]
+pub(super) struct Lane {
+    ring: Option<Writer>,
+    /// Bytes drawn from the budget and not yet spent.
+    credit: u64,
+    last_time: u64,
+}
+
+impl Lane {
+    /// Returns whether the buffer's thread must be woken.
+    #[inline]
+    fn write<T: Copy>(
+        &mut self,
+        buffer: &Buffer,
+        contents: &Contents,
+        time: u64,
+        kind: u32,
+        record: T,
+    ) -> bool {
+        const { assert!(align_of::<T>() <= 8 && size_of::<T>().is_multiple_of(8)) };
+        if buffer.is_closed() {
+            contents.budget.count_dropped(1);
+            return false;
+        }
+        let level = contents.budget.spend(&mut self.credit, size_of::<T>() as u64);
+        if level == Level::Refused {
+            return true;
+        }
+        self.last_time = time.max(self.last_time);
+        let (words, time) = (PAYLOAD + size_of::<T>() / 8, self.last_time);
+        let fill = |place: &mut [u64]| {
+            (place[TIME], place[KIND]) = (time, kind.into());
+            // SAFETY: the rest of the place is exactly one aligned `T`. Only tool code reads it.
+            unsafe { place[PAYLOAD..words].as_mut_ptr().cast::<T>().write(record) };
+        };
+        let written = self.ring.as_mut().is_some_and(|ring| ring.try_write(words, fill).is_ok())
+            || self.grow(contents, words).is_some_and(|ring| ring.try_write(words, fill).is_ok());
+        if !written {
+            self.credit += size_of::<T>() as u64;
+            contents.budget.count_dropped(1);
+        }
+        if level == Level::Overfull {
+            super::pacing::note_congestion();
+        }
+        level != Level::Low
+    }
+
+    #[cold]
+    fn grow(&mut self, contents: &Contents, words: usize) -> Option<&mut Writer> {
+        let capacity = self.ring.as_ref().map_or(2048, |ring| 2 * ring.capacity()).max(4 * words);
+        let (writer, reader) = wavetap_ring::with_capacity(capacity)?;
+        contents.new_rings.lock().push(reader);
+        Some(self.ring.insert(writer))
+    }
+}
+
+/// Writes a batch of completions. Whichever thread harvests, they share one lane in each buffer.
+pub(crate) struct SharedWriter {
+    open: Option<Open>,
+    time: u64,
+    to_wake: SmallVec<[&'static Buffer; 4]>,
+}
+
+struct Open {
+    buffer: &'static Buffer,
+    contents: &'static Contents,
+    lane: MutexGuard<'static, Lane>,
+}
+
+impl SharedWriter {
+    pub fn new() -> Self {
+        Self { open: None, time: now_ns(), to_wake: SmallVec::new() }
+    }
+
+    #[inline]
+    pub fn write<T: Copy>(&mut self, buffer: &'static Buffer, kind: u32, record: T) {
+        let open = match &mut self.open {
+            Some(open) if std::ptr::eq(open.buffer, buffer) => open,
+            open => {
+                *open = None;
+                let contents = buffer.contents();
+                open.insert(Open { buffer, contents, lane: contents.shared_lane.lock() })
+            }
+        };
+        if open.lane.write(buffer, open.contents, self.time, kind, record)
+            && !self.to_wake.iter().any(|known| std::ptr::eq(*known, buffer))
+        {
+            self.to_wake.push(buffer);
+        }
+    }
+}
+
+impl Drop for SharedWriter {
+    fn drop(&mut self) {
+        self.open = None;
+        self.to_wake.iter().for_each(|buffer| buffer.deliver_soon());
+    }
+}

@@ -1,0 +1,88 @@
+//! The threads that buffers are delivered on. Each sleeps until one of its buffers is due.
+
+use std::cell::Cell;
+use std::sync::atomic::Ordering::SeqCst;
+use std::sync::atomic::{AtomicBool, AtomicU64};
+
+use wavetap_abi::sdk::*;
+use wavetap_preload::map::HandleMap;
+use wavetap_preload::report;
+use wavetap_preload::thread::Bell;
+
+use crate::status::Result;
+use crate::threads;
+
+/// The thread of a buffer that has not been assigned to another.
+pub(super) const DEFAULT: u64 = 0;
+
+pub(super) struct Thread {
+    id: u64,
+    name: &'static str,
+    started: AtomicBool,
+    pub bell: Bell,
+}
+
+static DEFAULT_THREAD: Thread = Thread::new(DEFAULT, "wavetap-buffers");
+static OTHERS: HandleMap<Thread> = HandleMap::new();
+
+thread_local!(static CURRENT: Cell<Option<u64>> = const { Cell::new(None) });
+
+pub(super) fn find(id: u64) -> Result<&'static Thread> {
+    if id == DEFAULT {
+        Ok(&DEFAULT_THREAD)
+    } else {
+        OTHERS.get(id).ok_or(ROCPROFILER_STATUS_ERROR_THREAD_NOT_FOUND)
+    }
+}
+
+pub(super) fn start_default() -> Result {
+    DEFAULT_THREAD.start()
+}
+
+pub(crate) fn create(name: &'static str) -> Result<u64> {
+    static LAST_ID: AtomicU64 = AtomicU64::new(DEFAULT);
+    let thread: &Thread = Box::leak(Box::new(Thread::new(LAST_ID.fetch_add(1, SeqCst) + 1, name)));
+    thread.start()?;
+    Ok(OTHERS.get_or_insert(thread.id, || thread).id)
+}
+
+/// Whether waiting for thread `id` would be for ever: it is the caller, or does not run.
+pub(super) fn must_deliver_itself(id: u64) -> bool {
+    CURRENT.get() == Some(id) || !find(id).is_ok_and(|thread| thread.started.load(SeqCst))
+}
+
+/// No thread came along into this forked child.
+pub(super) fn restart_all() {
+    for thread in OTHERS.entries().map(|(_, thread)| thread).chain([&DEFAULT_THREAD]) {
+        if thread.started.swap(false, SeqCst) && thread.start().is_err() {
+            report!("cannot start a thread: records are delivered only when their buffer is flushed");
+        }
+    }
+}
+
+impl Thread {
+    const fn new(id: u64, name: &'static str) -> Self {
+        Self { id, name, started: AtomicBool::new(false), bell: Bell::new() }
+    }
+
+    fn start(&'static self) -> Result {
+        if !self.started.swap(true, SeqCst) && threads::spawn(self.name, || self.run()).is_err() {
+            self.started.store(false, SeqCst);
+            return Err(ROCPROFILER_STATUS_ERROR_OUT_OF_RESOURCES);
+        }
+        Ok(())
+    }
+
+    fn run(&self) {
+        CURRENT.set(Some(self.id));
+        loop {
+            let ticket = self.bell.ticket();
+            for buffer in super::all() {
+                if buffer.thread.load(SeqCst) == self.id && buffer.contents().is_due() {
+                    buffer.deliver();
+                }
+            }
+            self.bell.wait(ticket, None);
+        }
+    }
+}

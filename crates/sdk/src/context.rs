@@ -1,0 +1,221 @@
+//! Contexts: what a tool has subscribed to, and whether it is listening now.
+//!
+//! A context is never freed and a service is set once, so recording reads both with no lock.
+
+use std::collections::HashMap;
+use std::ffi::c_void;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::{Acquire, SeqCst};
+
+use once_cell::race::OnceBox;
+use parking_lot::Mutex;
+use wavetap_abi::sdk::*;
+use wavetap_preload::map::{HandleMap, StaticRef};
+
+use crate::buffer::Buffer;
+use crate::correlation::Ids;
+use crate::external::ExternalIds;
+use crate::foreign::{Callback, user_data};
+use crate::kinds::{BufferKind, CallbackKind, Kind};
+use crate::operations::Operations;
+use crate::status::{LOCKED, NOT_IMPLEMENTED, Result, require};
+use crate::{code_object, dispatch, life};
+
+struct Service<T> {
+    operations: Operations,
+    target: T,
+}
+
+pub(crate) type TracingCallback = Callback<rocprofiler_callback_tracing_cb_t>;
+
+pub(crate) struct Context {
+    /// Counts from 1.
+    pub id: u64,
+    /// The handle of the tool that made it.
+    pub client: u32,
+    running: AtomicBool,
+    /// Its tool has been finalized, and must hear nothing more.
+    closed: AtomicBool,
+    next: StaticRef<Context>,
+    pub external: ExternalIds,
+    callbacks: [OnceBox<Service<TracingCallback>>; ROCPROFILER_CALLBACK_TRACING_LAST.0 as usize],
+    buffers: [OnceBox<Service<&'static Buffer>>; ROCPROFILER_BUFFER_TRACING_LAST.0 as usize],
+    /// The code objects that it has been told are loaded.
+    pub code_objects: Mutex<HashMap<u64, code_object::Kept>>,
+}
+
+static BY_ID: HandleMap<Context> = HandleMap::new();
+static FIRST: StaticRef<Context> = StaticRef::none();
+/// Held to add a context, and to work out what the running ones want.
+static CHANGING: Mutex<()> = Mutex::new(());
+
+/// Oldest first.
+#[inline]
+pub(crate) fn all() -> impl Iterator<Item = &'static Context> {
+    std::iter::successors(FIRST.get(), |context| context.next.get())
+}
+
+#[inline]
+pub(crate) fn running() -> impl Iterator<Item = &'static Context> {
+    all().filter(|context| context.is_running())
+}
+
+#[inline]
+pub(crate) fn find(id: u64) -> Result<&'static Context> {
+    BY_ID.get(id).ok_or(ROCPROFILER_STATUS_ERROR_CONTEXT_NOT_FOUND)
+}
+
+pub(crate) fn create() -> Result<&'static Context> {
+    let client = life::configuring_client()?;
+    let _changing = CHANGING.lock();
+    let last = all().last();
+    let context: &Context = Box::leak(Box::new(Context {
+        id: last.map_or(1, |last| last.id + 1),
+        client,
+        running: AtomicBool::new(false),
+        closed: AtomicBool::new(false),
+        next: StaticRef::none(),
+        external: ExternalIds::default(),
+        callbacks: [const { OnceBox::new() }; _],
+        buffers: [const { OnceBox::new() }; _],
+        code_objects: Mutex::default(),
+    }));
+    last.map_or(&FIRST, |last| &last.next).set(Some(context));
+    Ok(BY_ID.get_or_insert(context.id, || context))
+}
+
+/// Tells the sources of events what is wanted now.
+fn changed() {
+    let interest = {
+        let _changing = CHANGING.lock();
+        dispatch::update_interest()
+    };
+    // Starting a thread runs tool code, so it happens outside the lock.
+    dispatch::prepare_for(interest);
+}
+
+fn subscribe<T>(slot: &OnceBox<Service<T>>, kind: Kind, operations: &[i32], target: T) -> Result {
+    require(kind.provided, NOT_IMPLEMENTED)?;
+    let service = Service { operations: Operations::new(operations, kind.operation_count())?, target };
+    slot.set(Box::new(service)).map_err(|_| ROCPROFILER_STATUS_ERROR_SERVICE_ALREADY_CONFIGURED)?;
+    changed();
+    Ok(())
+}
+
+impl Context {
+    pub fn add_callback(
+        &'static self,
+        kind: CallbackKind,
+        operations: &[i32],
+        callback: TracingCallback,
+    ) -> Result {
+        let facts = Kind::of_callback(kind)?;
+        subscribe(&self.callbacks[kind.0 as usize], facts, operations, callback)?;
+        if self.is_running() {
+            code_object::catch_up(self);
+        }
+        Ok(())
+    }
+
+    pub fn add_buffer(&self, kind: BufferKind, operations: &[i32], buffer: &'static Buffer) -> Result {
+        let facts = Kind::of_buffer(kind)?;
+        subscribe(&self.buffers[kind.0 as usize], facts, operations, buffer)
+    }
+
+    pub fn start(&'static self) -> Result {
+        require(!life::is_ending() && !self.is_closed(), LOCKED)?;
+        // A kernel's name must arrive before its first dispatch does.
+        code_object::catch_up(self);
+        self.running.store(true, SeqCst);
+        changed();
+        code_object::catch_up(self);
+        Ok(())
+    }
+
+    /// It does not wait for the GPU: what was enqueued before is still delivered when it finishes.
+    pub fn stop(&self) -> Result {
+        if life::is_inert() {
+            return Ok(());
+        }
+        let was_running = self.running.swap(false, SeqCst);
+        changed();
+        require(
+            was_running || life::is_ending() || self.is_closed(),
+            ROCPROFILER_STATUS_ERROR_CONTEXT_NOT_FOUND,
+        )
+    }
+
+    pub fn close(&self) {
+        self.closed.store(true, SeqCst);
+        let _ = self.stop();
+    }
+
+    #[inline]
+    pub fn is_running(&self) -> bool {
+        self.running.load(Acquire)
+    }
+
+    #[inline]
+    pub fn is_closed(&self) -> bool {
+        self.closed.load(Acquire)
+    }
+
+    #[inline]
+    pub fn callback(&self, kind: CallbackKind, operation: u32) -> Option<TracingCallback> {
+        let service = self.callbacks.get(kind.0 as usize)?.get()?;
+        service.operations.contains(operation).then_some(service.target)
+    }
+
+    #[inline]
+    pub fn buffer(&self, kind: BufferKind, operation: u32) -> Option<&'static Buffer> {
+        let service = self.buffers.get(kind.0 as usize)?.get()?;
+        service.operations.contains(operation).then_some(service.target)
+    }
+
+    /// Calls the tool, if it asked for this event.
+    #[inline]
+    pub fn call(
+        &self,
+        event: &Event,
+        phase: Phase,
+        payload: *mut c_void,
+        data: &mut rocprofiler_user_data_t,
+    ) {
+        let Some(callback) = self.callback(event.kind, event.operation).filter(|_| !self.is_closed()) else {
+            return;
+        };
+        let record = rocprofiler_callback_tracing_record_t {
+            context_id: rocprofiler_context_id_t { handle: self.id },
+            thread_id: event.thread.into(),
+            correlation_id: rocprofiler_correlation_id_t {
+                internal: event.ids.internal,
+                external: user_data(event.external),
+                ancestor: event.ids.ancestor,
+            },
+            kind: event.kind,
+            operation: event.operation as i32,
+            phase,
+            payload,
+        };
+        callback.call(record, data);
+    }
+}
+
+pub(crate) type Phase = rocprofiler_callback_phase_t;
+
+/// An event as one context's callback sees it.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub(crate) struct Event {
+    pub kind: CallbackKind,
+    pub operation: u32,
+    pub thread: u32,
+    pub ids: Ids,
+    pub external: u64,
+}
+
+/// A payload's address, for [`Context::call`].
+#[inline]
+pub(crate) fn payload<T>(payload: &mut T) -> *mut c_void {
+    std::ptr::from_mut(payload).cast()
+}

@@ -1,0 +1,65 @@
+//! The ways in, and the life of tools.
+
+use std::ffi::{CStr, c_char, c_int, c_void};
+
+use wavetap_abi::sdk::*;
+use wavetap_preload::{env, log};
+
+use super::{Out, export, list};
+use crate::foreign::{Callback, Configure, Data};
+use crate::status::INVALID_ARGUMENT;
+use crate::{copies, hsa, life, tables, threads};
+
+wavetap_preload::constructor!(on_library_load);
+wavetap_preload::refer_to_tool_entry!();
+
+fn on_library_load() {
+    let verbosity = env::var("WAVETAP_VERBOSE").and_then(|level| level.to_str()?.trim().parse().ok());
+    log::enable(verbosity.unwrap_or(0));
+    if copies::first().is_none() {
+        hsa::extend_tools_variable();
+    }
+}
+
+/// ROCr 6 and later call `OnLoad` in every loaded library that has this, lowest value first.
+#[unsafe(no_mangle)]
+static HSA_AMD_TOOL_PRIORITY: u32 = 25;
+
+export! {
+    fn OnLoad(table: *mut c_void, _version: u64, _failed_count: u64, _failed_names: *const *const c_char) -> bool, false, {
+        // SAFETY: ROCr passes its root table.
+        unsafe { tables::set(c"hsa", &[table]) }.is_ok()
+    }
+
+    fn rocprofiler_set_api_table(name: *const c_char, _version: u64, _instance: u64, tables: *mut *mut c_void, count: u64) -> c_int, -1, {
+        let tables = list(tables, count as usize).and_then(|tables| (!name.is_null()).then_some(tables).ok_or(INVALID_ARGUMENT));
+        // SAFETY: `name` is a C string, and the tables are those of the library that it names.
+        let result = tables.and_then(|tables| unsafe { tables::set(CStr::from_ptr(name), tables) });
+        result.map_or_else(|status| status.0 as c_int, |()| 0)
+    }
+
+    fn rocprofiler_force_configure(configure: rocprofiler_configure_func_t) {
+        life::force(configure.map(Configure::new))
+    }
+
+    fn rocprofiler_is_initialized(status: *mut c_int) {
+        Out::required(status)?.set(life::initialized())
+    }
+
+    fn rocprofiler_is_finalized(status: *mut c_int) {
+        Out::required(status)?.set(life::finalized())
+    }
+
+    fn rocprofiler_at_internal_thread_create(
+        before: rocprofiler_internal_thread_library_cb_t,
+        after: rocprofiler_internal_thread_library_cb_t,
+        libraries: c_int,
+        data: *mut c_void,
+    ) {
+        // The runtimes do not announce their threads.
+        if libraries as u32 & ROCPROFILER_LIBRARY.0 != 0 && !life::is_inert() {
+            threads::add_notices(Callback(before, Data::new(data)), Callback(after, Data::new(data)));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,63 @@
+//! Questions that can be asked at any time.
+
+use std::ffi::c_void;
+
+use wavetap_abi::sdk::*;
+use wavetap_preload::{thread, time};
+
+use super::{Out, export, set_optional};
+use crate::status::{INVALID_ARGUMENT, require};
+use crate::{agent, losses};
+
+const VERSION: rocprofiler_version_triplet_t = rocprofiler_version_triplet_t {
+    major: ROCPROFILER_SDK_VERSION_MAJOR,
+    minor: ROCPROFILER_SDK_VERSION_MINOR,
+    patch: ROCPROFILER_SDK_VERSION_PATCH,
+};
+
+export! {
+    fn rocprofiler_get_version(major: *mut u32, minor: *mut u32, patch: *mut u32) {
+        set_optional(major, VERSION.major);
+        set_optional(minor, VERSION.minor);
+        set_optional(patch, VERSION.patch);
+        Ok(())
+    }
+
+    fn rocprofiler_get_version_triplet(version: *mut rocprofiler_version_triplet_t) {
+        Out::required(version)?.set(VERSION)
+    }
+
+    fn rocprofiler_get_timestamp(timestamp: *mut u64) {
+        Out::required(timestamp)?.set(time::now_ns())
+    }
+
+    fn rocprofiler_get_thread_id(id: *mut u64) {
+        Out::required(id)?.set(thread::id().into())
+    }
+
+    fn rocprofiler_query_available_agents(
+        version: rocprofiler_agent_version_t,
+        callback: rocprofiler_query_available_agents_cb_t,
+        agent_size: usize,
+        data: *mut c_void,
+    ) {
+        require(version == ROCPROFILER_AGENT_INFO_VERSION_0, INVALID_ARGUMENT)?;
+        require(agent_size <= size_of::<rocprofiler_agent_v0_t>(), ROCPROFILER_STATUS_ERROR_INCOMPATIBLE_ABI)?;
+        let callback = callback.ok_or(INVALID_ARGUMENT)?;
+        let mut agents: Vec<_> = agent::all().into_iter().map(agent::Agent::as_ptr).collect();
+        // SAFETY: the tool's callback, with the tool's data and a list that outlives the call.
+        let status = unsafe { callback(version, agents.as_mut_ptr(), agents.len(), data) };
+        require(status == ROCPROFILER_STATUS_SUCCESS, status)
+    }
+
+    fn wavetap_query_losses(losses: *mut wavetap_losses_t) {
+        // A caller that was built against another release has a struct of another size.
+        let size = Out::required(losses.cast::<u64>())?.get();
+        require(size >= size_of::<u64>() as u64, INVALID_ARGUMENT)?;
+        let mut current = losses::current();
+        current.size = current.size.min(size);
+        // SAFETY: the caller has said that there is room for this many bytes.
+        unsafe { losses.cast::<u8>().copy_from_nonoverlapping((&raw const current).cast(), current.size as usize) };
+        Ok(())
+    }
+}

@@ -1,0 +1,132 @@
+//! External correlation ids: the tool's own, as a stack for each thread or on request.
+
+use std::cell::RefCell;
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64};
+
+use once_cell::race::OnceBox;
+use parking_lot::Mutex;
+use wavetap_abi::sdk::*;
+use wavetap_preload::map::HandleMap;
+use wavetap_preload::thread;
+
+use crate::context::Context;
+use crate::foreign::Callback;
+use crate::kinds::{self, RequestKind};
+use crate::life;
+use crate::status::{INVALID_ARGUMENT, Result};
+
+/// Any thread may push for any other, so the stack has a lock. Recording reads only its top.
+#[derive(Default)]
+struct Stack {
+    top: AtomicU64,
+    filled: AtomicBool,
+    ids: Mutex<Vec<u64>>,
+}
+
+impl Stack {
+    fn change<R>(&self, change: impl FnOnce(&mut Vec<u64>) -> R) -> R {
+        let mut ids = self.ids.lock();
+        let result = change(&mut ids);
+        ids.last().inspect(|&&top| self.top.store(top, Relaxed));
+        self.filled.store(!ids.is_empty(), Release);
+        result
+    }
+
+    #[inline]
+    fn top(&self) -> Option<u64> {
+        self.filled.load(Acquire).then(|| self.top.load(Relaxed))
+    }
+}
+
+static UNUSED: Mutex<Vec<&'static Stack>> = Mutex::new(Vec::new());
+
+/// Empties a thread's stacks when it ends, because the kernel gives its id to another.
+#[derive(Default)]
+struct OwnStacks(RefCell<Vec<&'static ExternalIds>>);
+
+impl Drop for OwnStacks {
+    fn drop(&mut self) {
+        for ids in self.0.get_mut().iter().filter(|_| !life::is_inert()) {
+            if let Some(stack) = ids.stacks.remove(thread::id().into()) {
+                stack.change(Vec::clear);
+                UNUSED.lock().push(stack);
+            }
+        }
+    }
+}
+
+wavetap_preload::per_thread! { static OWN_STACKS: OwnStacks; }
+
+pub(crate) type RequestCallback = Callback<rocprofiler_external_correlation_id_request_cb_t>;
+
+struct Request {
+    kinds: u64,
+    callback: RequestCallback,
+}
+
+#[derive(Default)]
+pub(crate) struct ExternalIds {
+    stacks: HandleMap<Stack>,
+    /// The main thread's id; 0 until something is pushed.
+    main_thread: AtomicU32,
+    request: OnceBox<Request>,
+}
+
+impl ExternalIds {
+    pub fn push(&'static self, thread: u64, id: u64) -> Result {
+        let thread = checked(thread)?;
+        let stack = self.stacks.get_or_insert(thread.into(), || {
+            self.main_thread.store(std::process::id(), Release);
+            if thread == thread::id() {
+                OWN_STACKS.with(|own| own.0.borrow_mut().push(self));
+            }
+            UNUSED.lock().pop().unwrap_or_else(|| Box::leak(Box::default()))
+        });
+        stack.change(|ids| ids.push(id));
+        Ok(())
+    }
+
+    /// An empty stack gives 0.
+    pub fn pop(&self, thread: u64) -> Result<u64> {
+        Ok(self.stacks.get(checked(thread)?.into()).and_then(|stack| stack.change(Vec::pop)).unwrap_or(0))
+    }
+
+    /// The top of the thread's stack, or else of the main thread's.
+    #[inline]
+    pub fn top(&self, thread: u32) -> u64 {
+        let top = |thread: u32| self.stacks.get(thread.into())?.top();
+        match self.main_thread.load(Acquire) {
+            0 => 0,
+            main_thread => top(thread).or_else(|| top(main_thread)).unwrap_or(0),
+        }
+    }
+
+    /// An empty list of kinds means all.
+    pub fn set_request(&self, kinds: &[RequestKind], callback: RequestCallback) -> Result {
+        let mut mask = if kinds.is_empty() { u64::MAX } else { 0 };
+        for &kind in kinds {
+            kinds::request_name(kind)?;
+            mask |= 1 << kind.0;
+        }
+        let request = Box::new(Request { kinds: mask, callback });
+        self.request.set(request).map_err(|_| ROCPROFILER_STATUS_ERROR_SERVICE_ALREADY_CONFIGURED)
+    }
+}
+
+fn checked(thread: u64) -> Result<u32> {
+    u32::try_from(thread).ok().filter(|&thread| thread != 0).ok_or(INVALID_ARGUMENT)
+}
+
+/// The id that the tool gives when asked, if it wants to be asked for this kind.
+#[inline]
+pub(crate) fn requested(
+    context: &Context,
+    thread: u32,
+    kind: RequestKind,
+    operation: u32,
+    internal: u64,
+) -> Option<u64> {
+    let request = context.external.request.get().filter(|request| request.kinds >> kind.0 & 1 == 1)?;
+    request.callback.call(thread, context.id, kind, operation, internal)
+}

@@ -1,0 +1,109 @@
+//! Connects the HSA interception to the SDK's sources of events.
+
+use std::ffi::OsString;
+use std::os::unix::ffi::{OsStrExt, OsStringExt};
+
+use wavetap_hsa_intercept::{
+    self as intercept, AgentFacts, AgentIdentity, ApiTable, Attached, CodeObject, Dispatch, Listener,
+    Submitter,
+};
+use wavetap_preload::{library, process, report};
+
+use crate::{agent, buffer, code_object, dispatch, life, threads};
+
+struct Sdk;
+
+impl Listener for Sdk {
+    fn identify(&self, agents: &[AgentFacts]) -> Vec<AgentIdentity> {
+        agent::identify(agents)
+    }
+
+    fn spawn(&self, name: &str, body: fn()) -> std::io::Result<()> {
+        threads::spawn(name, body)
+    }
+
+    fn code_object_loaded(&self, object: &'static CodeObject) {
+        code_object::loaded(object);
+    }
+
+    fn code_object_unloading(&self, object: &'static CodeObject) {
+        code_object::unloading(object);
+    }
+
+    fn enqueue(&self, dispatch: &mut Dispatch, _: Submitter) -> bool {
+        dispatch::enqueue(dispatch)
+    }
+
+    fn pace(&self) {
+        buffer::pace();
+    }
+
+    fn completed(&self, dispatches: &mut dyn Iterator<Item = &Dispatch>) {
+        dispatch::completed(dispatches);
+    }
+
+    fn abandoned(&self, _: &Dispatch) {}
+}
+
+/// Returns whether the table is new to us.
+pub(crate) fn attach(table: ApiTable, late: bool) -> bool {
+    intercept::set_listener(&Sdk);
+    let attached = intercept::attach(table, late);
+    match attached {
+        // Exit handlers run newest first, and ours needs the runtime's statics.
+        Attached::Now => life::end_at_exit(),
+        Attached::Already => {}
+        Attached::OtherRuntime => report!("a second copy of the HSA runtime has started, and is not traced"),
+    }
+    attached == Attached::Now
+}
+
+/// Says so if a runtime is running that has never offered us its table.
+pub(crate) fn report_if_missed() {
+    if !intercept::is_attached() && intercept::runtime_is_up() {
+        let own_path = library::own_path().unwrap_or_else(|| "librocprofiler-sdk.so.1".into());
+        report!(
+            "the HSA runtime started before the SDK was loaded and cannot be hooked now, so no kernel or copy \
+             is traced; load the tool earlier, or set LD_PRELOAD={}",
+            own_path.display()
+        );
+    }
+}
+
+/// ROCr 5 calls `OnLoad` only for the libraries that this variable names.
+pub(crate) fn extend_tools_variable() {
+    const VARIABLE: &str = "HSA_TOOLS_LIB";
+    let Some(own_path) = library::own_path().and_then(|path| std::path::absolute(path).ok()) else { return };
+    let list = std::env::var_os(VARIABLE).unwrap_or_default();
+    if let Some(extended) = with_entry(list.as_bytes(), own_path.as_os_str().as_bytes()) {
+        process::set_variable(VARIABLE, &OsString::from_vec(extended));
+    }
+}
+
+/// The list is split at spaces, and a backslash protects the next byte. `None` if the entry is there.
+fn with_entry(list: &[u8], path: &[u8]) -> Option<Vec<u8>> {
+    let mut entry = Vec::new();
+    for &byte in path {
+        entry.extend(matches!(byte, b' ' | b'"' | b'\\').then_some(b'\\'));
+        entry.push(byte);
+    }
+    let padded = |text: &[u8]| [b" ", text, b" "].concat();
+    let listed = padded(list).windows(entry.len() + 2).any(|window| window == padded(&entry));
+    (!listed).then(|| {
+        if list.trim_ascii().is_empty() { entry } else { [list.trim_ascii_start(), b" ", &entry].concat() }
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn our_path_is_added_once_after_the_programs_and_with_its_spaces_protected() {
+        assert_eq!(with_entry(b"", b"/a/sdk.so").unwrap(), b"/a/sdk.so");
+        let list = with_entry(b"/x/a/sdk.so", b"/my tools/sdk.so").unwrap();
+        assert_eq!(list, br"/x/a/sdk.so /my\ tools/sdk.so");
+        assert_eq!(with_entry(&list, b"/my tools/sdk.so"), None);
+        assert!(with_entry(&list, b"/a/sdk.so").is_some());
+    }
+}

@@ -1,0 +1,26 @@
+//! `librocprofiler-sdk.so.1`: the only holder of tracing state in a process.
+//!
+//! `exports` is the C interface and only converts. `life` finds, starts and ends tools. A tool makes
+//! `context`s, which subscribe to kinds of events; the sources (`dispatch`, `code_object`) send each
+//! event to the running contexts, as a callback or as a record in a `buffer`.
+
+mod agent;
+mod buffer;
+mod code_object;
+mod context;
+mod copies;
+mod correlation;
+mod deferred;
+mod discovery;
+mod dispatch;
+mod exports;
+mod external;
+mod foreign;
+mod hsa;
+mod kinds;
+mod life;
+mod losses;
+mod operations;
+mod status;
+mod tables;
+mod threads;

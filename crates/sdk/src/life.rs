@@ -1,0 +1,232 @@
+//! The life of tools: configure, initialize, finalize.
+//!
+//! Tools are set up in a *window*, the only time at which contexts and buffers can be made. The
+//! first window opens when a runtime offers its table or a tool forces it; a tool that comes later
+//! gets one of its own. No lock is held while tool code runs.
+
+use std::sync::atomic::Ordering::{Acquire, Relaxed, SeqCst};
+use std::sync::atomic::{AtomicBool, AtomicI32, AtomicU32};
+use std::time::{Duration, Instant};
+
+use parking_lot::Mutex;
+use wavetap_abi::sdk::rocprofiler_client_id_t;
+use wavetap_hsa_intercept as intercept;
+use wavetap_preload::{boundary, process, thread};
+
+use crate::foreign::{Configure, Hooks};
+use crate::status::{LOCKED, Result, require};
+use crate::{buffer, code_object, context, copies, deferred, discovery, hsa, losses};
+
+/// As `rocprofiler_is_initialized` and `rocprofiler_is_finalized` give them.
+const BEFORE: i32 = 0;
+const DURING: i32 = -1;
+const AFTER: i32 = 1;
+
+static INITIALIZED: AtomicI32 = AtomicI32::new(BEFORE);
+static FINALIZED: AtomicI32 = AtomicI32::new(BEFORE);
+/// The thread that has a window open, or 0.
+static WINDOW: AtomicU32 = AtomicU32::new(0);
+/// The tool whose code that thread is running.
+static CONFIGURING: AtomicU32 = AtomicU32::new(0);
+/// The thread that is having earlier tables handed over again, or 0.
+static REPLAYING: AtomicU32 = AtomicU32::new(0);
+/// This is a forked child, and the tools are its parent's.
+static INERT: AtomicBool = AtomicBool::new(false);
+
+struct Client {
+    configure: Configure,
+    /// `None` if it opted out, has not been initialized yet, or is being finalized.
+    hooks: Option<Hooks>,
+}
+
+/// A client's handle is its position here plus one.
+static CLIENTS: Mutex<Vec<Client>> = Mutex::new(Vec::new());
+
+pub(crate) fn initialized() -> i32 {
+    if WINDOW.load(SeqCst) != 0 { DURING } else { INITIALIZED.load(SeqCst) }
+}
+
+pub(crate) fn finalized() -> i32 {
+    FINALIZED.load(SeqCst)
+}
+
+#[inline]
+pub(crate) fn is_inert() -> bool {
+    INERT.load(Relaxed)
+}
+
+pub(crate) fn is_ending() -> bool {
+    finalized() != BEFORE || is_inert()
+}
+
+pub(crate) fn is_over() -> bool {
+    finalized() == AFTER || is_inert()
+}
+
+pub(crate) fn is_replaying() -> bool {
+    REPLAYING.load(SeqCst) == thread::id()
+}
+
+/// The tool that is being set up. Outside a window, configuration is locked.
+pub(crate) fn configuring_client() -> Result<u32> {
+    require(WINDOW.load(Acquire) != 0 && !is_inert(), LOCKED).map(|()| CONFIGURING.load(Acquire))
+}
+
+/// For what may also be set up before the first window.
+pub(crate) fn require_window_or_earlier() -> Result {
+    require(initialized() != AFTER && !is_ending(), LOCKED)
+}
+
+/// Sets the tools up, unless that has begun already.
+pub(crate) fn start() {
+    if INITIALIZED.load(SeqCst) == BEFORE {
+        let _ = set_up(None);
+    }
+}
+
+/// A GPU runtime is starting in this process.
+pub(crate) fn runtime_starts() {
+    // A child that was forked before its parent used the GPU now does so itself, and has its own
+    // copy of every tool to trace it with.
+    if !intercept::is_forked_child() && INERT.swap(false, SeqCst) {
+        buffer::restart_in_child();
+    }
+    start();
+}
+
+pub(crate) fn force(tool: Option<Configure>) -> Result {
+    require(!is_ending(), LOCKED)?;
+    let first = INITIALIZED.load(SeqCst) == BEFORE;
+    require(set_up(tool)? > 0 || first, LOCKED)?;
+    // Runtimes that start from now on find us, and those that did not are offered again.
+    process::set_variable("ROCPROFILER_REGISTER_FORCE_LOAD", "1".as_ref());
+    REPLAYING.store(thread::id(), SeqCst);
+    copies::replay_registrations();
+    REPLAYING.store(0, SeqCst);
+    hsa::report_if_missed();
+    Ok(())
+}
+
+/// Runs a window for the tools that are new, and returns their number.
+fn set_up(forced: Option<Configure>) -> Result<usize> {
+    require(WINDOW.load(SeqCst) != thread::id(), LOCKED)?;
+    // The handler must be there before a tool can start a thread that forks.
+    static FORK_HOOKED: AtomicBool = AtomicBool::new(false);
+    if !FORK_HOOKED.swap(true, SeqCst) {
+        process::in_forked_child(after_fork);
+    }
+    let found = discovery::tools();
+    let _window = Window::open()?;
+
+    let mut joined = Vec::new();
+    let mut count = 0;
+    for configure in forced.into_iter().chain(found) {
+        let Some(handle) = add_client(configure) else { continue };
+        count += 1;
+        CONFIGURING.store(handle, SeqCst);
+        joined.extend(configure.call(handle - 1, handle).map(|hooks| (handle, hooks)));
+    }
+    for (handle, hooks) in joined {
+        CONFIGURING.store(handle, SeqCst);
+        CLIENTS.lock()[handle as usize - 1].hooks = Some(hooks);
+        hooks.initialize(finalize_on_request);
+        tracing::info!("tool {handle} is initialized");
+    }
+    // Registered after the tools' set-up, this runs before their statics are destroyed.
+    if count > 0 {
+        end_at_exit();
+    }
+    Ok(count)
+}
+
+fn add_client(configure: Configure) -> Option<u32> {
+    let mut clients = CLIENTS.lock();
+    clients.iter().all(|client| client.configure != configure).then(|| {
+        clients.push(Client { configure, hooks: None });
+        clients.len() as u32
+    })
+}
+
+struct Window;
+
+impl Window {
+    /// Another thread's window may be waiting for this thread, so the wait has an end.
+    fn open() -> Result<Self> {
+        let started = Instant::now();
+        while WINDOW.compare_exchange(0, thread::id(), SeqCst, SeqCst).is_err() {
+            require(started.elapsed() < Duration::from_secs(5), LOCKED)?;
+            std::thread::sleep(Duration::from_millis(1));
+        }
+        let _ = INITIALIZED.compare_exchange(BEFORE, DURING, SeqCst, SeqCst);
+        Ok(Self)
+    }
+}
+
+impl Drop for Window {
+    fn drop(&mut self) {
+        INITIALIZED.store(AFTER, SeqCst);
+        WINDOW.store(0, SeqCst);
+    }
+}
+
+pub(crate) fn end_at_exit() {
+    extern "C" fn hook() {
+        boundary((), end);
+    }
+    process::at_exit(hook);
+}
+
+extern "C" fn after_fork() {
+    INERT.store(true, SeqCst);
+}
+
+/// Given to each tool. A sole tool ends the whole SDK, one of several only itself.
+extern "C" fn finalize_on_request(id: rocprofiler_client_id_t) {
+    boundary((), || {
+        if is_ending() {
+            return;
+        }
+        let live = |clients: &[Client]| -> Vec<u32> {
+            (1..)
+                .zip(clients)
+                .filter(|(_, client)| client.hooks.is_some())
+                .map(|(handle, _)| handle)
+                .collect()
+        };
+        let live = live(&CLIENTS.lock());
+        if live == [id.handle] && WINDOW.load(SeqCst) == 0 {
+            end();
+        } else if live.contains(&id.handle) {
+            intercept::drain();
+            finalize(id.handle);
+        }
+    });
+}
+
+fn end() {
+    if is_inert() || FINALIZED.compare_exchange(BEFORE, DURING, SeqCst, SeqCst).is_err() {
+        return;
+    }
+    intercept::drain();
+    // Other threads may still be launching. What they launch from here on is after the trace.
+    intercept::stop_for_good();
+    intercept::write_off();
+    let count = CLIENTS.lock().len() as u32;
+    (1..=count).for_each(finalize);
+    FINALIZED.store(AFTER, SeqCst);
+    losses::report();
+}
+
+fn finalize(handle: u32) {
+    const PATIENCE: Duration = Duration::from_secs(2);
+    let Some(hooks) = CLIENTS.lock()[handle as usize - 1].hooks.take() else { return };
+    let contexts = || context::all().filter(|context| context.client == handle);
+    let was_running: Vec<_> = contexts().filter(|context| context.is_running()).collect();
+    was_running.iter().for_each(|context| _ = context.stop());
+    deferred::catch_up(PATIENCE);
+    buffer::deliver_all_of(handle);
+    was_running.into_iter().for_each(code_object::retract_all);
+    contexts().for_each(context::Context::close);
+    hooks.finalize();
+    buffer::close_all_of(handle);
+}

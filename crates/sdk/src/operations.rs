@@ -1,0 +1,40 @@
+//! Which operations of a kind a service asks for.
+
+use crate::status::Result;
+
+pub(crate) struct Operations(Box<[u64]>);
+
+impl Operations {
+    /// An empty list means all of the kind's `count` operations. One that the kind lacks, as from a
+    /// tool built against newer headers, never happens and is harmless.
+    pub fn new(list: &[i32], count: usize) -> Result<Self> {
+        let mut bits = vec![if list.is_empty() { u64::MAX } else { 0 }; count.div_ceil(64)];
+        for &operation in list {
+            let operation = usize::try_from(operation)
+                .map_err(|_| wavetap_abi::sdk::ROCPROFILER_STATUS_ERROR_OPERATION_NOT_FOUND)?;
+            if let Some(word) = bits.get_mut(operation / 64) {
+                *word |= 1 << (operation % 64);
+            }
+        }
+        Ok(Self(bits.into()))
+    }
+
+    #[inline]
+    pub fn contains(&self, operation: u32) -> bool {
+        self.0.get(operation as usize / 64).is_some_and(|word| word >> (operation % 64) & 1 == 1)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_list_selects_its_operations_and_an_empty_one_selects_all() {
+        let some = Operations::new(&[1, 70, 9000], 100).unwrap();
+        assert!((0..100).filter(|&operation| some.contains(operation)).eq([1, 70]));
+        let all = Operations::new(&[], 100).unwrap();
+        assert!((0..100).all(|operation| all.contains(operation)));
+        assert!(Operations::new(&[-1], 100).is_err());
+    }
+}
