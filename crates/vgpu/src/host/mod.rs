@@ -89,7 +89,6 @@ impl Host {
 impl Link {
     /// The device's life. It returns when the application has gone, or after a panic.
     fn serve(&self) {
-        process::ask_for_short_turns();
         boundary((), || {
             let mut device = Device::new(self.parts);
             while let Some(ticket) = self.application.ticket() {

@@ -6,7 +6,7 @@
 
 use std::ffi::{c_int, c_uint, c_void};
 use std::io::{self, Write};
-use std::{mem, ptr};
+use std::ptr;
 
 use super::{Link, access, heap};
 
@@ -117,22 +117,6 @@ fn close_range(first: c_uint, last: c_uint) {
             for fd in u64::from(first)..limit.rlim_cur.min(u64::from(last) + 1) {
                 libc::syscall(libc::SYS_close, fd);
             }
-        }
-    }
-}
-
-/// Asks the scheduler for short turns, which come sooner: the application's threads often spin
-/// while they wait for the device. Linux before 6.12 ignores it.
-pub fn ask_for_short_turns() {
-    const TURN_NS: u64 = 100_000;
-    // SAFETY: all zeros are a valid `sched_attr`, and the kernel is told its size.
-    unsafe {
-        let mut attributes: libc::sched_attr = mem::zeroed();
-        let read =
-            libc::syscall(libc::SYS_sched_getattr, 0, &raw mut attributes, size_of_val(&attributes), 0);
-        if read == 0 && attributes.sched_policy == libc::SCHED_OTHER as u32 {
-            attributes.sched_runtime = TURN_NS;
-            libc::syscall(libc::SYS_sched_setattr, 0, &raw const attributes, 0);
         }
     }
 }
