@@ -14,6 +14,7 @@
  *   destroy         try to destroy the buffer from its own callback
  *   final_flush     flush inside the finaliser
  */
+#define IS_RECORDER
 #include "recorder.h"
 
 #include <rocprofiler-sdk/registration.h>

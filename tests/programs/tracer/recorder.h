@@ -17,6 +17,7 @@ enum steering {
 
 typedef uint64_t steer_fn(enum steering what, uint64_t value);
 
+#ifndef IS_RECORDER
 static steer_fn *recorder;
 
 __attribute__((constructor)) static void find_recorder(void) {
@@ -31,3 +32,4 @@ static inline void flush_and_note_count(void) {
     steer(RECORDER_FLUSH);
     note("flushed count=%lu", steer(RECORDER_COUNT));
 }
+#endif
