@@ -6,8 +6,8 @@ use std::fmt;
 
 use wavetap_trace::{Kernel, Losses, Totals};
 
-const NOT_HOOKED: &str = "no GPU runtime was hooked, so nothing was traced: either the command never started \
-                          HIP or HSA, or the process that did had lost LD_PRELOAD";
+const NOT_HOOKED: &str = "no GPU runtime was hooked, so nothing was traced: the command never started HIP or \
+                          HSA, found no GPU (try --virtual-gpu), or dropped LD_PRELOAD";
 
 #[derive(Debug, Default)]
 pub struct Summary {
