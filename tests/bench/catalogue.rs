@@ -41,8 +41,8 @@ pub struct Work {
     pub name: &'static str,
     pub bursts: u64,
     pub calls_per_burst: u64,
-    /// Whether the timed part waits for the device. A simulated one must then poll without a pause,
-    /// or the pause is all that is measured.
+    /// Whether the timed part waits for the device. A simulated one must then poll as often as it can,
+    /// or its rest is all that is measured.
     pub waits: bool,
 }
 
@@ -106,8 +106,8 @@ pub const BENCHMARKS: &[Benchmark] = &[
         work: Work {
             program: Program::Hip,
             name: "launch-and-wait",
-            bursts: 1,
-            calls_per_burst: 100,
+            bursts: 100,
+            calls_per_burst: 1,
             waits: true,
         },
         variants: &[TRACED, ROCM_7_0],

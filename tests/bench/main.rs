@@ -7,7 +7,7 @@ mod report;
 mod worker;
 
 use std::process::ExitCode;
-use std::{env, fs};
+use std::{env, fs, thread};
 
 use wavetap_tests::{Device, Runtime};
 
@@ -63,11 +63,20 @@ fn main() -> ExitCode {
     for benchmark in BENCHMARKS.iter().filter(|benchmark| is_chosen(benchmark.name)) {
         let sets: Result<Vec<_>, _> = (0..options.sets).map(|_| measure::one_set(benchmark)).collect();
         show(benchmark.name, benchmark.title, sets.map(|sets| report::table(benchmark, &sets)));
+        if benchmark.work.waits && Device::current() != Device::Hardware && cores() < 3 {
+            println!(
+                "  With under 3 cores the baseline's handlers compete with the device, which flatters us."
+            );
+        }
     }
     if is_chosen(memory::NAME) {
         show(memory::NAME, memory::TITLE, memory::table());
     }
     if all_valid { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+}
+
+fn cores() -> usize {
+    thread::available_parallelism().map_or(1, Into::into)
 }
 
 fn load_average() -> String {

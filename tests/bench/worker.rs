@@ -102,6 +102,16 @@ fn command(work: Work, tracer: Tracer) -> Command {
     }
     let mut command = run.command();
     command.env("VKFD_SPIN_NS", if work.waits { "200000" } else { "0" });
+    if work.waits {
+        // The virtual GPU sleeps between polls, for as little as the timer slack that it inherits allows.
+        let tighten = || {
+            // SAFETY: this request takes only a number.
+            unsafe { libc::prctl(libc::PR_SET_TIMERSLACK, 1 as libc::c_ulong) };
+            Ok(())
+        };
+        // SAFETY: the closure makes one system call, which is safe between fork and exec.
+        unsafe { command.pre_exec(tighten) };
+    }
     command
 }
 

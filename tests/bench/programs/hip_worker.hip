@@ -37,8 +37,19 @@ static void drain() {
     HIP(hipStreamSynchronize(stream));
 }
 
+// A simulated device polls. Launches in step with it would each wait for the same poll, and a delay
+// shorter than its period would not show.
+static void fall_out_of_step() {
+    HIP(hipGetLastError());
+    for (uint64_t end = read_clock(CLOCK_MONOTONIC) + rand() % 20000; read_clock(CLOCK_MONOTONIC) < end;) {}
+}
+
 int main() {
-    static const work works[] = {{"launch", launch, drain}, {"launch-and-wait", launch_and_wait, drain}, {}};
+    static const work works[] = {
+        {"launch", launch, drain},
+        {"launch-and-wait", launch_and_wait, fall_out_of_step},
+        {},
+    };
     HIP(hipStreamCreate(&stream));
     launch_and_wait(1);
     serve(works);
