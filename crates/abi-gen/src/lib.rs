@@ -5,6 +5,7 @@
 
 pub mod c;
 mod declaration;
+mod hip_tracer;
 mod layout;
 mod model;
 mod parse;

@@ -3,12 +3,15 @@
 use std::collections::HashMap;
 
 use crate::declaration::{Declaration, Signature};
+use crate::hip_tracer::TracerCall;
 
 /// Every type, function and traced call of every API.
 #[derive(Default)]
 pub struct Description {
     pub(crate) sections: Vec<Section>,
     pub(crate) tables: Vec<Table>,
+    /// In the order of their ids, from 1.
+    pub(crate) hip_tracer_calls: Vec<Option<TracerCall>>,
     /// For each type's name, the indices of its section and of its item.
     pub(crate) types: HashMap<String, (usize, usize)>,
 }

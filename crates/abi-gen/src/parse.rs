@@ -56,6 +56,10 @@ impl Description {
         match statement.keyword {
             "module" => file.module = Some(argument),
             "calls" => self.tables.push(table(statement, origin)?),
+            "hip_tracer_ids" => {
+                let calls = statement.lines[1..].iter().map(|line| self.tracer_call(line));
+                self.hip_tracer_calls = calls.collect::<Result<_, _>>()?;
+            }
             "header" | "foreign" => {
                 let (foreign, path) = match (statement.keyword, argument.split_once(' ')) {
                     ("header", None) => (None, argument),

@@ -25,6 +25,7 @@ macro_rules! generated {
 }
 
 pub mod calls;
+pub mod hip_tracer;
 generated!("call_macros");
 
 /// `librocprofiler-sdk`.

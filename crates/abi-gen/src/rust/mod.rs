@@ -22,6 +22,7 @@ pub fn generate(description: &Description) -> Vec<File> {
         files.push(File { path: format!("{}_slots.rs", table.name), text });
     }
     files.push(File { path: "calls.rs".to_owned(), text: calls::tables(description) });
+    files.push(File { path: "hip_tracer.rs".to_owned(), text: crate::hip_tracer::statics(description) });
     files.push(File { path: "call_macros.rs".to_owned(), text: calls::macros(description) });
     files
 }
