@@ -23,24 +23,13 @@ typedef enum WAVETAP_HIP(hipChannelFormatKind) { wavetap_any_hipChannelFormatKin
 typedef enum WAVETAP_HIP(hipDeviceAttribute_t) { wavetap_any_hipDeviceAttribute_t = INT32_MAX } WAVETAP_HIP(hipDeviceAttribute_t);
 typedef enum WAVETAP_HIP(hipDeviceP2PAttr) { wavetap_any_hipDeviceP2PAttr = INT32_MAX } WAVETAP_HIP(hipDeviceP2PAttr);
 typedef enum WAVETAP_HIP(hipError_t) { wavetap_any_hipError_t = INT32_MAX } WAVETAP_HIP(hipError_t);
-typedef enum WAVETAP_HIP(hipFuncAttribute) { wavetap_any_hipFuncAttribute = INT32_MAX } WAVETAP_HIP(hipFuncAttribute);
-typedef enum WAVETAP_HIP(hipFuncCache_t) { wavetap_any_hipFuncCache_t = INT32_MAX } WAVETAP_HIP(hipFuncCache_t);
 typedef enum WAVETAP_HIP(hipFunction_attribute) { wavetap_any_hipFunction_attribute = INT32_MAX } WAVETAP_HIP(hipFunction_attribute);
 typedef enum WAVETAP_HIP(hipGraphExecUpdateResult) { wavetap_any_hipGraphExecUpdateResult = INT32_MAX } WAVETAP_HIP(hipGraphExecUpdateResult);
-typedef enum WAVETAP_HIP(hipGraphNodeType) { wavetap_any_hipGraphNodeType = INT32_MAX } WAVETAP_HIP(hipGraphNodeType);
 typedef enum WAVETAP_HIP(hipJitOption) { wavetap_any_hipJitOption = INT32_MAX } WAVETAP_HIP(hipJitOption);
 typedef enum WAVETAP_HIP(hipMemAccessFlags) { wavetap_any_hipMemAccessFlags = INT32_MAX } WAVETAP_HIP(hipMemAccessFlags);
 typedef enum WAVETAP_HIP(hipMemAllocationGranularity_flags) { wavetap_any_hipMemAllocationGranularity_flags = INT32_MAX } WAVETAP_HIP(hipMemAllocationGranularity_flags);
-typedef enum WAVETAP_HIP(hipMemAllocationHandleType) { wavetap_any_hipMemAllocationHandleType = INT32_MAX } WAVETAP_HIP(hipMemAllocationHandleType);
-typedef enum WAVETAP_HIP(hipMemAllocationType) { wavetap_any_hipMemAllocationType = INT32_MAX } WAVETAP_HIP(hipMemAllocationType);
-typedef enum WAVETAP_HIP(hipMemLocationType) { wavetap_any_hipMemLocationType = INT32_MAX } WAVETAP_HIP(hipMemLocationType);
-typedef enum WAVETAP_HIP(hipMemPoolAttr) { wavetap_any_hipMemPoolAttr = INT32_MAX } WAVETAP_HIP(hipMemPoolAttr);
 typedef enum WAVETAP_HIP(hipMemRangeAttribute) { wavetap_any_hipMemRangeAttribute = INT32_MAX } WAVETAP_HIP(hipMemRangeAttribute);
-typedef enum WAVETAP_HIP(hipMemoryAdvise) { wavetap_any_hipMemoryAdvise = INT32_MAX } WAVETAP_HIP(hipMemoryAdvise);
 typedef enum WAVETAP_HIP(hipPointer_attribute) { wavetap_any_hipPointer_attribute = INT32_MAX } WAVETAP_HIP(hipPointer_attribute);
-typedef enum WAVETAP_HIP(hipSharedMemConfig) { wavetap_any_hipSharedMemConfig = INT32_MAX } WAVETAP_HIP(hipSharedMemConfig);
-typedef enum WAVETAP_HIP(hipStreamCaptureMode) { wavetap_any_hipStreamCaptureMode = INT32_MAX } WAVETAP_HIP(hipStreamCaptureMode);
-typedef enum WAVETAP_HIP(hipStreamCaptureStatus) { wavetap_any_hipStreamCaptureStatus = INT32_MAX } WAVETAP_HIP(hipStreamCaptureStatus);
 typedef void *WAVETAP_HIP(hipArray_const_t);
 typedef void *WAVETAP_HIP(hipArray_t);
 typedef void *WAVETAP_HIP(hipCtx_t);
@@ -94,6 +83,102 @@ typedef struct WAVETAP_HIP(hipUUID) WAVETAP_HIP(hipUUID);
 typedef struct WAVETAP_HIP(hip_Memcpy2D) WAVETAP_HIP(hip_Memcpy2D);
 typedef struct WAVETAP_HIP(textureReference) WAVETAP_HIP(textureReference);
 typedef struct WAVETAP_HIP(uint3) WAVETAP_HIP(uint3);
+
+typedef enum WAVETAP_HIP(hipFuncAttribute) {
+    WAVETAP_HIP(hipFuncAttributeMaxDynamicSharedMemorySize) = 8,
+    WAVETAP_HIP(hipFuncAttributePreferredSharedMemoryCarveout) = 9,
+    WAVETAP_HIP(hipFuncAttributeMax) = 10,
+} WAVETAP_HIP(hipFuncAttribute);
+
+typedef enum WAVETAP_HIP(hipFuncCache_t) {
+    WAVETAP_HIP(hipFuncCachePreferNone) = 0,
+    WAVETAP_HIP(hipFuncCachePreferShared) = 1,
+    WAVETAP_HIP(hipFuncCachePreferL1) = 2,
+    WAVETAP_HIP(hipFuncCachePreferEqual) = 3,
+} WAVETAP_HIP(hipFuncCache_t);
+
+typedef enum WAVETAP_HIP(hipGraphNodeType) {
+    WAVETAP_HIP(hipGraphNodeTypeKernel) = 0,
+    WAVETAP_HIP(hipGraphNodeTypeMemcpy) = 1,
+    WAVETAP_HIP(hipGraphNodeTypeMemset) = 2,
+    WAVETAP_HIP(hipGraphNodeTypeHost) = 3,
+    WAVETAP_HIP(hipGraphNodeTypeGraph) = 4,
+    WAVETAP_HIP(hipGraphNodeTypeEmpty) = 5,
+    WAVETAP_HIP(hipGraphNodeTypeWaitEvent) = 6,
+    WAVETAP_HIP(hipGraphNodeTypeEventRecord) = 7,
+    WAVETAP_HIP(hipGraphNodeTypeExtSemaphoreSignal) = 8,
+    WAVETAP_HIP(hipGraphNodeTypeExtSemaphoreWait) = 9,
+    WAVETAP_HIP(hipGraphNodeTypeMemAlloc) = 10,
+    WAVETAP_HIP(hipGraphNodeTypeMemFree) = 11,
+    WAVETAP_HIP(hipGraphNodeTypeMemcpyFromSymbol) = 12,
+    WAVETAP_HIP(hipGraphNodeTypeMemcpyToSymbol) = 13,
+    WAVETAP_HIP(hipGraphNodeTypeBatchMemOp) = 14,
+    WAVETAP_HIP(hipGraphNodeTypeCount) = 15,
+} WAVETAP_HIP(hipGraphNodeType);
+
+typedef enum WAVETAP_HIP(hipMemAllocationHandleType) {
+    WAVETAP_HIP(hipMemHandleTypeNone) = 0,
+    WAVETAP_HIP(hipMemHandleTypePosixFileDescriptor) = 1,
+    WAVETAP_HIP(hipMemHandleTypeWin32) = 2,
+    WAVETAP_HIP(hipMemHandleTypeWin32Kmt) = 4,
+} WAVETAP_HIP(hipMemAllocationHandleType);
+
+typedef enum WAVETAP_HIP(hipMemAllocationType) {
+    WAVETAP_HIP(hipMemAllocationTypeInvalid) = 0,
+    WAVETAP_HIP(hipMemAllocationTypePinned) = 1,
+    WAVETAP_HIP(hipMemAllocationTypeUncached) = 1073741824,
+    WAVETAP_HIP(hipMemAllocationTypeMax) = 2147483647,
+} WAVETAP_HIP(hipMemAllocationType);
+
+typedef enum WAVETAP_HIP(hipMemLocationType) {
+    WAVETAP_HIP(hipMemLocationTypeInvalid) = 0,
+    WAVETAP_HIP(hipMemLocationTypeNone) = 0,
+    WAVETAP_HIP(hipMemLocationTypeDevice) = 1,
+    WAVETAP_HIP(hipMemLocationTypeHost) = 2,
+    WAVETAP_HIP(hipMemLocationTypeHostNuma) = 3,
+    WAVETAP_HIP(hipMemLocationTypeHostNumaCurrent) = 4,
+} WAVETAP_HIP(hipMemLocationType);
+
+typedef enum WAVETAP_HIP(hipMemPoolAttr) {
+    WAVETAP_HIP(hipMemPoolReuseFollowEventDependencies) = 1,
+    WAVETAP_HIP(hipMemPoolReuseAllowOpportunistic) = 2,
+    WAVETAP_HIP(hipMemPoolReuseAllowInternalDependencies) = 3,
+    WAVETAP_HIP(hipMemPoolAttrReleaseThreshold) = 4,
+    WAVETAP_HIP(hipMemPoolAttrReservedMemCurrent) = 5,
+    WAVETAP_HIP(hipMemPoolAttrReservedMemHigh) = 6,
+    WAVETAP_HIP(hipMemPoolAttrUsedMemCurrent) = 7,
+    WAVETAP_HIP(hipMemPoolAttrUsedMemHigh) = 8,
+} WAVETAP_HIP(hipMemPoolAttr);
+
+typedef enum WAVETAP_HIP(hipMemoryAdvise) {
+    WAVETAP_HIP(hipMemAdviseSetReadMostly) = 1,
+    WAVETAP_HIP(hipMemAdviseUnsetReadMostly) = 2,
+    WAVETAP_HIP(hipMemAdviseSetPreferredLocation) = 3,
+    WAVETAP_HIP(hipMemAdviseUnsetPreferredLocation) = 4,
+    WAVETAP_HIP(hipMemAdviseSetAccessedBy) = 5,
+    WAVETAP_HIP(hipMemAdviseUnsetAccessedBy) = 6,
+    WAVETAP_HIP(hipMemAdviseSetCoarseGrain) = 100,
+    WAVETAP_HIP(hipMemAdviseUnsetCoarseGrain) = 101,
+} WAVETAP_HIP(hipMemoryAdvise);
+
+typedef enum WAVETAP_HIP(hipSharedMemConfig) {
+    WAVETAP_HIP(hipSharedMemBankSizeDefault) = 0,
+    WAVETAP_HIP(hipSharedMemBankSizeFourByte) = 1,
+    WAVETAP_HIP(hipSharedMemBankSizeEightByte) = 2,
+} WAVETAP_HIP(hipSharedMemConfig);
+
+typedef enum WAVETAP_HIP(hipStreamCaptureMode) {
+    WAVETAP_HIP(hipStreamCaptureModeGlobal) = 0,
+    WAVETAP_HIP(hipStreamCaptureModeThreadLocal) = 1,
+    WAVETAP_HIP(hipStreamCaptureModeRelaxed) = 2,
+} WAVETAP_HIP(hipStreamCaptureMode);
+
+typedef enum WAVETAP_HIP(hipStreamCaptureStatus) {
+    WAVETAP_HIP(hipStreamCaptureStatusNone) = 0,
+    WAVETAP_HIP(hipStreamCaptureStatusActive) = 1,
+    WAVETAP_HIP(hipStreamCaptureStatusInvalidated) = 2,
+} WAVETAP_HIP(hipStreamCaptureStatus);
+
 typedef int32_t WAVETAP_HIP(hipDevice_t);
 
 typedef struct WAVETAP_HIP(dim3) {
