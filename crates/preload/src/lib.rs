@@ -49,3 +49,21 @@ macro_rules! refer_to_tool_entry {
         );
     };
 }
+
+/// Exports `extern "C"` functions under a symbol version, as `"V_1": exported_name = function, …`.
+///
+/// rustc exports a `no_mangle` function with no version, so these functions must not be that. The
+/// crate's build script declares the versions with `wavetap_link::versions`.
+#[macro_export]
+macro_rules! export_versioned {
+    ($version:literal: $($name:ident = $function:path),+ $(,)?) => {$(
+        ::std::arch::global_asm!(
+            concat!(".globl ", stringify!($name)),
+            concat!(".type ", stringify!($name), ", @function"),
+            concat!(".symver ", stringify!($name), ", ", stringify!($name), "@@@", $version),
+            concat!(stringify!($name), ": jmp {function}"),
+            concat!(".size ", stringify!($name), ", . - ", stringify!($name)),
+            function = sym $function,
+        );
+    )+};
+}

@@ -48,6 +48,13 @@ pub fn global_symbol(name: &CStr) -> Option<Address> {
     NonNull::new(unsafe { libc::dlsym(libc::RTLD_DEFAULT, name.as_ptr()) })
 }
 
+/// The definition that this library's own hides.
+pub fn next_symbol(name: &CStr) -> Option<Address> {
+    // SAFETY: `name` is a C string. The search starts after the caller's library, so the call must
+    // not become a jump.
+    NonNull::new(std::hint::black_box(unsafe { libc::dlsym(libc::RTLD_NEXT, name.as_ptr()) }))
+}
+
 /// Every definition of `name` in a loaded library, in load order, whether global or not. The
 /// libraries are not kept loaded: the program may still close them.
 pub fn definitions(name: &CStr) -> Vec<Address> {

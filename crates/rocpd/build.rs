@@ -1,0 +1,3 @@
+fn main() {
+    wavetap_link::name("librocprofiler-sdk-rocpd.so.1");
+}
