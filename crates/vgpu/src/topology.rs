@@ -4,14 +4,15 @@ use std::fmt::Write;
 
 use crate::gpu::{DEVICE_ID, Gpu, VRAM_BYTES};
 
-const ROOTS: [&str; 2] = ["/sys/devices/virtual/kfd/kfd/topology/", "/sys/class/kfd/kfd/topology/"];
+const ROOTS: [&str; 2] = ["/sys/devices/virtual/kfd/kfd/topology", "/sys/class/kfd/kfd/topology"];
 /// Bits 12 and 13 of `capability`: a doorbell takes a 64-bit write index.
 const DOORBELL_TYPE: u64 = 2 << 12;
 const CACHE_KIB: [u64; 2] = [16, 8192];
 
 /// The part of `path` below the topology's folder.
 pub fn relative(path: &str) -> Option<&str> {
-    ROOTS.iter().find_map(|root| path.strip_prefix(root))
+    let rest = ROOTS.iter().find_map(|root| path.strip_prefix(root))?;
+    rest.strip_prefix('/').or(rest.is_empty().then_some(rest))
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -33,6 +34,12 @@ impl Topology {
             ["nodes", node, ref rest @ ..] => self.node_file(number_below(node, self.gpus + 1)?, rest),
             _ => None,
         }
+    }
+
+    /// Whether a [`relative`] path is a folder. Each has one of these files below it.
+    pub fn is_folder(&self, path: &str) -> bool {
+        let below = ["generation_id", "properties", "0/properties"];
+        below.iter().any(|file| self.file(&format!("{path}/{file}")).is_some())
     }
 
     fn node_file(&self, node: usize, parts: &[&str]) -> Option<String> {

@@ -63,6 +63,19 @@ fn the_topology_is_under_both_paths_and_the_cpu_has_the_gpus_properties_as_zeros
 }
 
 #[test]
+fn the_topology_can_be_looked_for_before_it_is_opened() {
+    let holds = |test: &str, path: &str| {
+        let script = format!("test {test} /sys/class/kfd/kfd/topology{path}");
+        vgpu(&["--gpus=1", "--", "bash", "-c", &script]).finish().status.success()
+    };
+    for folder in ["", "/nodes/", "/nodes/1", "/nodes/1/io_links"] {
+        assert!(holds("-d", folder), "{folder}");
+    }
+    assert!(holds("-f", "/nodes/1/properties") && holds("-s", "/nodes/1/properties"));
+    assert!(!holds("-e", "/nodes/2") && !holds("-e", "nodes"));
+}
+
+#[test]
 fn a_clock_sample_takes_microseconds_and_reads_each_gpus_own_counter_somewhere_inside() {
     let program = Program::new("vgpu/clock.c").build(Runtime::Rocm5_2);
     let flags = ["--gpus=3", "--drift-ppm", "-150.25", "--offset-ns", "-1000000", "--"];

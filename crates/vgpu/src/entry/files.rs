@@ -63,7 +63,7 @@ impl<'a> Node<'a> {
     }
 }
 
-fn topology_of(gpus: usize) -> Topology {
+pub fn topology_of(gpus: usize) -> Topology {
     // SAFETY: `sysconf` takes any name.
     let host = |name| unsafe { libc::sysconf(name) }.max(1) as u64;
     let host_bytes = host(libc::_SC_PHYS_PAGES) * host(libc::_SC_PAGESIZE);
