@@ -21,6 +21,7 @@ use summary::Summary;
 
 const SDK: &str = "librocprofiler-sdk.so.1";
 const CAPTURE_TOOL: &str = "libwavetap_capture.so";
+const HIP_SHIM: &str = "libwavetap_hip.so";
 
 #[derive(Debug, Args)]
 pub struct Arguments {
@@ -39,6 +40,7 @@ pub fn run(arguments: Arguments) -> Result<ExitCode, Error> {
     }
     // Left to find the SDK by itself, the tool would take ROCm's own from the user's search path.
     launch.preload(&install::library(SDK)?)?;
+    launch.preload(&install::library(HIP_SHIM)?)?;
     launch.preload(&install::library(CAPTURE_TOOL)?)?;
 
     // From here on no signal of those may end us, or the folder would stay behind.

@@ -1,0 +1,97 @@
+//! The HIP library of this process. Nothing here starts it.
+#![allow(unsafe_code)]
+
+use std::ffi::CStr;
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+
+use once_cell::race::OnceBox;
+use wavetap_preload::library::{self, Address, Library};
+
+use crate::image::{Image, Import};
+
+#[derive(Debug)]
+pub struct Hip {
+    library: Library,
+    image: Image,
+    landmark: usize,
+    path: PathBuf,
+}
+
+impl Hip {
+    /// The first HIP that was loaded, globally or not. From now on it stays loaded.
+    pub fn find() -> Option<&'static Self> {
+        static FOUND: OnceBox<Hip> = OnceBox::new();
+        FOUND.get_or_try_init(|| Self::loaded_files().into_iter().find_map(Self::at).ok_or(())).ok()
+    }
+
+    /// Every loaded library that is named like HIP's. A wheel may have added a hash to the name.
+    ///
+    /// Others are not asked for HIP's symbols, because opening a library runs its constructors, and
+    /// this may be called from the constructor of one that it depends on.
+    pub fn loaded_files() -> Vec<PathBuf> {
+        let mut paths = library::loaded_paths();
+        paths.retain(|path| path.file_name().is_some_and(|name| name.as_bytes().starts_with(b"libamdhip64")));
+        paths
+    }
+
+    fn at(path: PathBuf) -> Option<Box<Self>> {
+        let library = Library::loaded(&path)?;
+        let landmark = library.symbol(c"hipGetCmdName")?.as_ptr().expose_provenance();
+        // SAFETY: a `Library` is never closed.
+        let image = unsafe { Image::holding(landmark) }?;
+        Some(Box::new(Self { library, image, landmark, path }))
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// HIP's own definition, whatever is preloaded.
+    pub fn symbol(&self, name: &CStr) -> Option<Address> {
+        self.library.symbol(name)
+    }
+
+    /// The address of a function of HIP's that has no effect, whatever it is passed.
+    pub fn landmark(&self) -> usize {
+        self.landmark
+    }
+
+    pub fn imports(&self) -> impl Iterator<Item = Import> {
+        self.image.imports()
+    }
+
+    /// Whether it offers its dispatch tables to the register library, as AMD's builds do.
+    pub fn registers_itself(&self) -> bool {
+        self.imports().any(|import| import.name == c"rocprofiler_register_library_api_table")
+    }
+
+    /// As major * 10000 + minor * 100, with 0 for a part that the library's names don't give.
+    /// Asking HIP itself would start it.
+    pub fn version(&self) -> u32 {
+        let file = self.path.canonicalize().ok();
+        let in_file = file.as_deref().and_then(|file| version_in(file.file_name()?.to_str()?));
+        in_file.or_else(|| version_in(self.image.soname()?.to_str().ok()?)).unwrap_or(0)
+    }
+}
+
+fn version_in(name: &str) -> Option<u32> {
+    let mut parts = name.split_once(".so.")?.1.split('.').map(|part| part.parse::<u8>().ok().map(u32::from));
+    Some(parts.next()?? * 10000 + parts.next().flatten().unwrap_or(0) * 100)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_version_is_read_from_any_name_that_has_one() {
+        let names = ["libamdhip64.so.6.3.42134-9a63ab0", "libamdhip64-1f3c.so.7", "libamdhip64.so", "a.so.x"];
+        assert_eq!(names.map(version_in), [Some(60300), Some(70000), None, None]);
+    }
+
+    #[test]
+    fn a_process_without_hip_has_none() {
+        assert!(Hip::find().is_none());
+    }
+}
