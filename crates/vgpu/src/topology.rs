@@ -15,6 +15,10 @@ pub fn relative(path: &str) -> Option<&str> {
     rest.strip_prefix('/').or(rest.is_empty().then_some(rest))
 }
 
+fn parts(path: &str) -> Vec<&str> {
+    path.split('/').filter(|part| !part.is_empty()).collect()
+}
+
 #[derive(Clone, Copy, Debug)]
 pub struct Topology {
     pub gpus: usize,
@@ -25,8 +29,7 @@ pub struct Topology {
 impl Topology {
     /// The text of the file at a [`relative`] path.
     pub fn file(&self, path: &str) -> Option<String> {
-        let parts: Vec<&str> = path.split('/').filter(|part| !part.is_empty()).collect();
-        match parts[..] {
+        match parts(path)[..] {
             ["generation_id"] => Some("1\n".to_owned()),
             ["system_properties"] => {
                 Some(lines([("platform_oem", 0), ("platform_id", 0), ("platform_rev", 0)]))
@@ -36,10 +39,22 @@ impl Topology {
         }
     }
 
-    /// Whether a [`relative`] path is a folder. Each has one of these files below it.
+    /// Whether a [`relative`] path is a folder.
     pub fn is_folder(&self, path: &str) -> bool {
-        let below = ["generation_id", "properties", "0/properties"];
-        below.iter().any(|file| self.file(&format!("{path}/{file}")).is_some())
+        let holds = |file| self.file(&format!("{path}/{file}")).is_some();
+        holds("generation_id") || holds("properties") || self.numbered_entries(path).is_some()
+    }
+
+    /// How many entries the folder at a [`relative`] path has, if they are the numbers from 0.
+    pub fn numbered_entries(&self, path: &str) -> Option<usize> {
+        match parts(path)[..] {
+            ["nodes"] => {}
+            ["nodes", node, "mem_banks" | "caches" | "io_links" | "p2p_links"] => {
+                number_below(node, self.gpus + 1)?;
+            }
+            _ => return None,
+        }
+        (0..).find(|number| self.file(&format!("{path}/{number}/properties")).is_none())
     }
 
     fn node_file(&self, node: usize, parts: &[&str]) -> Option<String> {

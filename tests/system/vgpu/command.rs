@@ -76,6 +76,18 @@ fn the_topology_can_be_looked_for_before_it_is_opened() {
 }
 
 #[test]
+fn each_numbered_folder_of_the_topology_can_be_listed() {
+    for (folder, entries) in
+        [("", "0 1 2 3"), ("/0/io_links", "0 1 2"), ("/1/mem_banks", "0"), ("/1/p2p_links", "")]
+    {
+        let script =
+            format!("shopt -s nullglob; set -- /sys/class/kfd/kfd/topology/nodes{folder}/*; echo ${{@##*/}}");
+        let listed = vgpu(&["--gpus=3", "--", "bash", "-c", &script]).succeed();
+        assert_eq!(listed.stdout.trim(), entries, "{folder}");
+    }
+}
+
+#[test]
 fn a_clock_sample_takes_microseconds_and_reads_each_gpus_own_counter_somewhere_inside() {
     let program = Program::new("vgpu/clock.c").build(Runtime::Rocm5_2);
     let flags = ["--gpus=3", "--drift-ppm", "-150.25", "--offset-ns", "-1000000", "--"];

@@ -1,4 +1,4 @@
-//! Listing the topology's `nodes` folder, the only one that the runtimes list.
+//! Listing the topology's folders of numbered entries: `nodes`, and a node's links, caches and banks.
 //!
 //! The caller gets a real stream of another folder, so that libc's other functions accept it, and
 //! `readdir` gives it our entries.
@@ -14,13 +14,15 @@ use std::sync::atomic::{AtomicPtr, AtomicUsize};
 
 use libc::{DIR, dirent64};
 
+use super::files::topology_of;
 use super::{answer, text};
 use crate::{Errno, settings, topology};
 
 struct Listing {
     /// Null while the listing is free.
     stream: AtomicPtr<DIR>,
-    next_node: AtomicUsize,
+    next: AtomicUsize,
+    count: AtomicUsize,
     entry: UnsafeCell<dirent64>,
 }
 
@@ -31,7 +33,8 @@ static LISTINGS: [Listing; 16] = [const {
     let entry = dirent64 { d_ino: 1, d_off: 0, d_reclen: 0, d_type: libc::DT_DIR, d_name: [0; 256] };
     Listing {
         stream: AtomicPtr::new(ptr::null_mut()),
-        next_node: AtomicUsize::new(0),
+        next: AtomicUsize::new(0),
+        count: AtomicUsize::new(0),
         entry: UnsafeCell::new(entry),
     }
 }; 16];
@@ -41,8 +44,8 @@ impl Listing {
         LISTINGS.iter().find(|listing| !stream.is_null() && listing.stream.load(SeqCst) == stream)
     }
 
-    fn open() -> Result<*mut DIR, Errno> {
-        settings()?;
+    fn open(path: &str) -> Result<*mut DIR, Errno> {
+        let count = topology_of(settings()?.gpus).numbered_entries(path).ok_or(Errno(libc::ENOENT))?;
         // SAFETY: the path is a C string.
         let stream = unsafe { opendir(c"/".as_ptr()) };
         if stream.is_null() {
@@ -56,18 +59,19 @@ impl Listing {
             unsafe { closedir(stream) };
             return Err(Errno(libc::EMFILE));
         };
-        listing.next_node.store(0, SeqCst);
+        listing.next.store(0, SeqCst);
+        listing.count.store(count, SeqCst);
         Ok(stream)
     }
 
     fn read(&self) -> Result<*mut dirent64, Errno> {
-        let node = self.next_node.fetch_add(1, SeqCst);
-        if node > settings()?.gpus {
+        let number = self.next.fetch_add(1, SeqCst);
+        if number >= self.count.load(SeqCst) {
             return Ok(ptr::null_mut());
         }
         // SAFETY: the entry last returned is dead once its stream is read again.
         let name = unsafe { &mut (*self.entry.get()).d_name };
-        name.iter_mut().zip(format!("{node}\0").bytes()).for_each(|(place, byte)| *place = byte as c_char);
+        name.iter_mut().zip(format!("{number}\0").bytes()).for_each(|(place, byte)| *place = byte as c_char);
         Ok(self.entry.get())
     }
 }
@@ -76,9 +80,9 @@ impl Listing {
 unsafe extern "C-unwind" fn opendir(path: *const c_char) -> *mut DIR {
     // SAFETY: the caller passes a C string.
     match unsafe { text(path) }.and_then(topology::relative) {
-        Some("nodes" | "nodes/") => answer(ptr::null_mut(), Listing::open),
+        Some(path) => answer(ptr::null_mut(), || Listing::open(path)),
         // SAFETY: libc's signature, and the caller's argument.
-        _ => unsafe { next!(opendir: fn(*const c_char) -> *mut DIR)(path) },
+        None => unsafe { next!(opendir: fn(*const c_char) -> *mut DIR)(path) },
     }
 }
 
