@@ -12,6 +12,7 @@
 //!     let outcome = Run::new(program).gpus(1).with_truth().succeed();
 //!     assert_eq!(outcome.truth().iter().filter(|row| row.name == "tick.kd").count(), 1);
 //! }
+//! # fn main() {}
 //! ```
 
 mod device;

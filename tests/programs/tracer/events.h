@@ -5,6 +5,7 @@
 #define _GNU_SOURCE
 #endif
 #include <fcntl.h>
+#include <malloc.h>
 #include <stdarg.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -54,6 +55,13 @@ static inline long status_field(const char *path, const char *key) {
     fclose(status);
     REQUIRE(value >= 0);
     return value;
+}
+
+/* In bytes: what the heap has handed out, and all that is resident. */
+static inline void note_memory(void) {
+    struct mallinfo2 heap = mallinfo2();
+    note("memory heap=%zu resident=%ld", heap.uordblks + heap.hblkhd,
+         1024 * status_field("/proc/self/status", "VmRSS:"));
 }
 
 struct scenario {

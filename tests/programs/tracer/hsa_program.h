@@ -37,13 +37,15 @@ static int gpu_count;
 static inline void load_kernels(struct gpu *gpu) {
     static const char *const names[] = {"plain.kd", "marked.kd", "stuck.kd", "together.kd"};
     HSA(hsa_code_object_reader_create_from_file(open(code_object_path, O_RDONLY), &gpu->reader));
-    HSA(hsa_executable_create_alt(HSA_PROFILE_FULL, HSA_DEFAULT_FLOAT_ROUNDING_MODE_DEFAULT, NULL, &gpu->executable));
+    HSA(hsa_executable_create_alt(HSA_PROFILE_FULL, HSA_DEFAULT_FLOAT_ROUNDING_MODE_DEFAULT, NULL,
+                                  &gpu->executable));
     HSA(hsa_executable_load_agent_code_object(gpu->executable, gpu->agent, gpu->reader, NULL, NULL));
     HSA(hsa_executable_freeze(gpu->executable, NULL));
     for (int kernel = 0; kernel < KERNELS; kernel++) {
         hsa_executable_symbol_t symbol;
         HSA(hsa_executable_get_symbol_by_name(gpu->executable, names[kernel], &gpu->agent, &symbol));
-        HSA(hsa_executable_symbol_get_info(symbol, HSA_EXECUTABLE_SYMBOL_INFO_KERNEL_OBJECT, &gpu->kernels[kernel]));
+        HSA(hsa_executable_symbol_get_info(symbol, HSA_EXECUTABLE_SYMBOL_INFO_KERNEL_OBJECT,
+                                           &gpu->kernels[kernel]));
     }
     note("frozen gpu=%td", gpu - gpus);
 }
@@ -66,7 +68,8 @@ static inline void start_runtime(void) {
 
 static inline struct queue new_queue(int gpu, uint32_t size) {
     struct queue queue = {.gpu = &gpus[gpu % gpu_count]};
-    HSA(hsa_queue_create(queue.gpu->agent, size, HSA_QUEUE_TYPE_MULTI, NULL, NULL, UINT32_MAX, UINT32_MAX, &queue.hsa));
+    HSA(hsa_queue_create(queue.gpu->agent, size, HSA_QUEUE_TYPE_MULTI, NULL, NULL, UINT32_MAX, UINT32_MAX,
+                         &queue.hsa));
     return queue;
 }
 
@@ -78,7 +81,8 @@ static inline hsa_signal_t new_signal(hsa_signal_value_t value) {
 
 /* Sleeps in the driver, so a lost interrupt is a hang. */
 static inline void wait_for(hsa_signal_t signal, hsa_signal_value_t value) {
-    while (hsa_signal_wait_scacquire(signal, HSA_SIGNAL_CONDITION_EQ, value, UINT64_MAX, HSA_WAIT_STATE_BLOCKED) != value) {}
+    while (hsa_signal_wait_scacquire(signal, HSA_SIGNAL_CONDITION_EQ, value, UINT64_MAX,
+                                     HSA_WAIT_STATE_BLOCKED) != value) {}
 }
 
 /* Polls the signal's memory, so that no call tells the tracer of the completion. */
@@ -102,26 +106,36 @@ static inline void fill(struct queue queue, uint64_t index, const void *packet) 
 }
 
 static inline void fill_dispatch(struct queue queue, uint64_t index, enum kernel kernel, hsa_signal_t done) {
-    fill(queue, index, &(hsa_kernel_dispatch_packet_t){
-        .setup = 1, .workgroup_size_x = 1, .workgroup_size_y = 1, .workgroup_size_z = 1,
-        .grid_size_x = index + 1, .grid_size_y = 1, .grid_size_z = 1,
-        .kernel_object = queue.gpu->kernels[kernel], .completion_signal = done});
+    fill(queue, index,
+         &(hsa_kernel_dispatch_packet_t){.setup = 1,
+                                         .workgroup_size_x = 1,
+                                         .workgroup_size_y = 1,
+                                         .workgroup_size_z = 1,
+                                         .grid_size_x = index + 1,
+                                         .grid_size_y = 1,
+                                         .grid_size_z = 1,
+                                         .kernel_object = queue.gpu->kernels[kernel],
+                                         .completion_signal = done});
 }
 
-static inline void make_valid(struct queue queue, uint64_t index, hsa_packet_type_t type, enum ordering ordering) {
+static inline void make_valid(struct queue queue, uint64_t index, hsa_packet_type_t type,
+                              enum ordering ordering) {
     uint16_t fences = HSA_FENCE_SCOPE_AGENT << HSA_PACKET_HEADER_SCACQUIRE_FENCE_SCOPE |
                       HSA_FENCE_SCOPE_SYSTEM << HSA_PACKET_HEADER_SCRELEASE_FENCE_SCOPE;
     __atomic_store_n((uint16_t *)slot_at(queue, index), type | ordering | fences, __ATOMIC_RELEASE);
 }
 
-static inline void ring(struct queue queue, uint64_t index) { hsa_signal_store_screlease(queue.hsa->doorbell_signal, index); }
+static inline void ring(struct queue queue, uint64_t index) {
+    hsa_signal_store_screlease(queue.hsa->doorbell_signal, index);
+}
 
 static inline void write_dispatch(struct queue queue, uint64_t index, enum kernel kernel, hsa_signal_t done) {
     fill_dispatch(queue, index, kernel, done);
     make_valid(queue, index, HSA_PACKET_TYPE_KERNEL_DISPATCH, ORDERED);
 }
 
-static inline uint64_t launch_as(struct queue queue, enum kernel kernel, hsa_signal_t done, enum ordering ordering) {
+static inline uint64_t launch_as(struct queue queue, enum kernel kernel, hsa_signal_t done,
+                                 enum ordering ordering) {
     uint64_t index = claim(queue);
     fill_dispatch(queue, index, kernel, done);
     make_valid(queue, index, HSA_PACKET_TYPE_KERNEL_DISPATCH, ordering);

@@ -77,11 +77,11 @@ static void ring_for_another_thread(void) {
 /* Every call that moves the write index, and a doorbell by each kind of store. */
 static void every_index_call(void) {
     __typeof__(hsa_queue_add_write_index_relaxed) *adds[] = {
-        hsa_queue_add_write_index_relaxed, hsa_queue_add_write_index_scacquire, hsa_queue_add_write_index_screlease,
-        hsa_queue_add_write_index_scacq_screl};
+        hsa_queue_add_write_index_relaxed, hsa_queue_add_write_index_scacquire,
+        hsa_queue_add_write_index_screlease, hsa_queue_add_write_index_scacq_screl};
     __typeof__(hsa_queue_cas_write_index_relaxed) *swaps[] = {
-        hsa_queue_cas_write_index_relaxed, hsa_queue_cas_write_index_scacquire, hsa_queue_cas_write_index_screlease,
-        hsa_queue_cas_write_index_scacq_screl};
+        hsa_queue_cas_write_index_relaxed, hsa_queue_cas_write_index_scacquire,
+        hsa_queue_cas_write_index_screlease, hsa_queue_cas_write_index_scacq_screl};
     struct queue queue = new_queue(0, 64);
     for (uint64_t index = 0; index < 10; index++) {
         if (index < 4) {
@@ -90,12 +90,14 @@ static void every_index_call(void) {
             REQUIRE(swaps[index - 4](queue.hsa, index + 7, 99) == index);
             REQUIRE(swaps[index - 4](queue.hsa, index, index + 1) == index);
         } else {
-            (index == 8 ? hsa_queue_store_write_index_relaxed : hsa_queue_store_write_index_screlease)(queue.hsa, index + 1);
+            (index == 8 ? hsa_queue_store_write_index_relaxed
+                        : hsa_queue_store_write_index_screlease)(queue.hsa, index + 1);
         }
         REQUIRE(hsa_queue_load_write_index_relaxed(queue.hsa) == index + 1);
         REQUIRE(hsa_queue_load_write_index_scacquire(queue.hsa) == index + 1);
         write_dispatch(queue, index, PLAIN, NO_SIGNAL);
-        (index % 2 ? hsa_signal_store_relaxed : hsa_signal_store_screlease)(queue.hsa->doorbell_signal, index);
+        (index % 2 ? hsa_signal_store_relaxed : hsa_signal_store_screlease)(queue.hsa->doorbell_signal,
+                                                                            index);
     }
     synchronise(queue);
 }
@@ -106,7 +108,8 @@ static void direct_write_index(void) {
     launch_many(queue, PLAIN, 3);
     for (int n = 0; n < 5; n++) {
         hsa_signal_t done = new_signal(1);
-        uint64_t index = __atomic_fetch_add(&((amd_queue_t *)queue.hsa)->write_dispatch_id, 1, __ATOMIC_SEQ_CST);
+        uint64_t index =
+            __atomic_fetch_add(&((amd_queue_t *)queue.hsa)->write_dispatch_id, 1, __ATOMIC_SEQ_CST);
         write_dispatch(queue, index, STUCK, done);
         ring(queue, index);
         wait_for(done, 0);
@@ -176,7 +179,7 @@ static void nested_init(void) {
     synchronise(queue);
 }
 
-MAIN(SCENARIO(mixed), SCENARIO(stalled_producers), SCENARIO(valid_after_doorbell), SCENARIO(ring_for_another_thread),
-     SCENARIO(every_index_call), SCENARIO(direct_write_index), SCENARIO(exit_with_work_outstanding),
-     SCENARIO(destroy_with_work_outstanding), SCENARIO(exit_while_a_kernel_runs), SCENARIO(second_init),
-     SCENARIO(nested_init))
+MAIN(SCENARIO(mixed), SCENARIO(stalled_producers), SCENARIO(valid_after_doorbell),
+     SCENARIO(ring_for_another_thread), SCENARIO(every_index_call), SCENARIO(direct_write_index),
+     SCENARIO(exit_with_work_outstanding), SCENARIO(destroy_with_work_outstanding),
+     SCENARIO(exit_while_a_kernel_runs), SCENARIO(second_init), SCENARIO(nested_init))

@@ -52,14 +52,16 @@ static void note_state(const char *event) {
     int initialized, finalized;
     SDK(rocprofiler_is_initialized(&initialized));
     SDK(rocprofiler_is_finalized(&finalized));
-    note("%s tool=" TOOL " initialized=%d finalized=%d delivered=%lu", event, initialized, finalized, delivered);
+    note("%s tool=" TOOL " initialized=%d finalized=%d delivered=%lu", event, initialized, finalized,
+         delivered);
 }
 
-static void on_records(rocprofiler_context_id_t from, rocprofiler_buffer_id_t id, rocprofiler_record_header_t **headers,
-                       size_t count, void *data, uint64_t dropped) {
+static void on_records(rocprofiler_context_id_t from, rocprofiler_buffer_id_t id,
+                       rocprofiler_record_header_t **headers, size_t count, void *data, uint64_t dropped) {
     REQUIRE(from.handle == context.handle && id.handle == buffer.handle && data == &tool_data);
     while (held) usleep(1000);
-    if (option("destroy", 0)) NOTE("destroy", "status=%s", rocprofiler_get_status_name(rocprofiler_destroy_buffer(id)));
+    if (option("destroy", 0))
+        NOTE("destroy", "status=%s", rocprofiler_get_status_name(rocprofiler_destroy_buffer(id)));
     usleep(option("sleep_us", 0));
     for (size_t i = 0; i < count;) {
         uint64_t rows[64][12];
@@ -68,13 +70,21 @@ static void on_records(rocprofiler_context_id_t from, rocprofiler_buffer_id_t id
             const rocprofiler_buffer_tracing_kernel_dispatch_record_t *record = headers[i]->payload;
             const rocprofiler_kernel_dispatch_info_t *info = &record->dispatch_info;
             REQUIRE(headers[i]->category == ROCPROFILER_BUFFER_CATEGORY_TRACING);
-            REQUIRE(headers[i]->kind == ROCPROFILER_BUFFER_TRACING_KERNEL_DISPATCH && record->kind == headers[i]->kind);
+            REQUIRE(headers[i]->kind == ROCPROFILER_BUFFER_TRACING_KERNEL_DISPATCH &&
+                    record->kind == headers[i]->kind);
             REQUIRE(record->operation == ROCPROFILER_KERNEL_DISPATCH_COMPLETE);
             REQUIRE(record->size == sizeof *record && info->size == 72);
-            uint64_t row[] = {info->dispatch_id, info->kernel_id, info->agent_id.handle, info->queue_id.handle,
-                              record->thread_id, record->correlation_id.internal,
-                              record->correlation_id.external.value, record->start_timestamp,
-                              record->end_timestamp, info->grid_size.x, info->workgroup_size.x,
+            uint64_t row[] = {info->dispatch_id,
+                              info->kernel_id,
+                              info->agent_id.handle,
+                              info->queue_id.handle,
+                              record->thread_id,
+                              record->correlation_id.internal,
+                              record->correlation_id.external.value,
+                              record->start_timestamp,
+                              record->end_timestamp,
+                              info->grid_size.x,
+                              info->workgroup_size.x,
                               info->group_segment_size};
             memcpy(rows[filled++], row, sizeof row);
         }
@@ -84,23 +94,26 @@ static void on_records(rocprofiler_context_id_t from, rocprofiler_buffer_id_t id
     delivered += count;
 }
 
-static void on_code_object(rocprofiler_callback_tracing_record_t record, rocprofiler_user_data_t *slot, void *data) {
+static void on_code_object(rocprofiler_callback_tracing_record_t record, rocprofiler_user_data_t *slot,
+                           void *data) {
     (void)slot;
     REQUIRE(record.kind == ROCPROFILER_CALLBACK_TRACING_CODE_OBJECT && data == &tool_data);
     const char *phase = record.phase == ROCPROFILER_CALLBACK_PHASE_LOAD ? "load" : "unload";
     if (record.operation == ROCPROFILER_CODE_OBJECT_LOAD) {
         const rocprofiler_callback_tracing_code_object_load_data_t *object = record.payload;
-        NOTE("code_object", "phase=%s id=%lu agent=%lu base=%lu size=%lu uri=%s", phase, object->code_object_id,
-             object->agent_id.handle, object->load_base, object->load_size, object->uri);
+        NOTE("code_object", "phase=%s id=%lu agent=%lu base=%lu size=%lu uri=%s", phase,
+             object->code_object_id, object->agent_id.handle, object->load_base, object->load_size,
+             object->uri);
     } else if (record.operation == ROCPROFILER_CODE_OBJECT_DEVICE_KERNEL_SYMBOL_REGISTER) {
         const rocprofiler_callback_tracing_code_object_kernel_symbol_register_data_t *symbol = record.payload;
-        NOTE("symbol", "phase=%s id=%lu code_object=%lu object=%lu kernarg_size=%u group_size=%u name=%s", phase,
-             symbol->kernel_id, symbol->code_object_id, symbol->kernel_object, symbol->kernarg_segment_size,
-             symbol->group_segment_size, symbol->kernel_name);
+        NOTE("symbol", "phase=%s id=%lu code_object=%lu object=%lu kernarg_size=%u group_size=%u name=%s",
+             phase, symbol->kernel_id, symbol->code_object_id, symbol->kernel_object,
+             symbol->kernarg_segment_size, symbol->group_segment_size, symbol->kernel_name);
     }
 }
 
-static void on_dispatch(rocprofiler_callback_tracing_record_t record, rocprofiler_user_data_t *slot, void *data) {
+static void on_dispatch(rocprofiler_callback_tracing_record_t record, rocprofiler_user_data_t *slot,
+                        void *data) {
     REQUIRE(record.kind == ROCPROFILER_CALLBACK_TRACING_KERNEL_DISPATCH && data == &tool_data);
     REQUIRE(record.context_id.handle == context.handle);
     const rocprofiler_callback_tracing_kernel_dispatch_data_t *dispatch = record.payload;
@@ -111,22 +124,25 @@ static void on_dispatch(rocprofiler_callback_tracing_record_t record, rocprofile
         REQUIRE(slot->value == dispatch->dispatch_info.dispatch_id);
         step = entering ? "enter" : "exit";
     } else {
-        REQUIRE(record.operation == ROCPROFILER_KERNEL_DISPATCH_COMPLETE && record.phase == ROCPROFILER_CALLBACK_PHASE_NONE);
+        REQUIRE(record.operation == ROCPROFILER_KERNEL_DISPATCH_COMPLETE &&
+                record.phase == ROCPROFILER_CALLBACK_PHASE_NONE);
     }
     /* This also shows that a callback may call the SDK. */
     rocprofiler_timestamp_t now;
     int active;
     SDK(rocprofiler_get_timestamp(&now));
     SDK(rocprofiler_context_is_active(context, &active));
-    NOTE("dispatch", "step=%s id=%lu kernel=%lu thread=%lu internal=%lu external=%lu start=%lu end=%lu now=%lu", step,
+    NOTE("dispatch",
+         "step=%s id=%lu kernel=%lu thread=%lu internal=%lu external=%lu start=%lu end=%lu now=%lu", step,
          dispatch->dispatch_info.dispatch_id, dispatch->dispatch_info.kernel_id, record.thread_id,
          record.correlation_id.internal, record.correlation_id.external.value, dispatch->start_timestamp,
          dispatch->end_timestamp, now);
 }
 
 static int on_request(rocprofiler_thread_id_t thread, rocprofiler_context_id_t from,
-                      rocprofiler_external_correlation_id_request_kind_t kind, rocprofiler_tracing_operation_t operation,
-                      uint64_t internal, rocprofiler_user_data_t *external, void *data) {
+                      rocprofiler_external_correlation_id_request_kind_t kind,
+                      rocprofiler_tracing_operation_t operation, uint64_t internal,
+                      rocprofiler_user_data_t *external, void *data) {
     (void)operation;
     REQUIRE(thread == (uint64_t)gettid() && from.handle == context.handle && data == &tool_data);
     REQUIRE(kind == ROCPROFILER_EXTERNAL_CORRELATION_REQUEST_KERNEL_DISPATCH);
@@ -134,7 +150,8 @@ static int on_request(rocprofiler_thread_id_t thread, rocprofiler_context_id_t f
     return internal % 2 == 0;
 }
 
-static rocprofiler_status_t on_agents(rocprofiler_agent_version_t version, const void **agents, size_t count, void *data) {
+static rocprofiler_status_t on_agents(rocprofiler_agent_version_t version, const void **agents, size_t count,
+                                      void *data) {
     (void)version, (void)data;
     for (size_t i = 0; i < count; i++) {
         const rocprofiler_agent_v0_t *agent = agents[i];
@@ -149,28 +166,35 @@ static void on_thread(const char *event, rocprofiler_runtime_library_t library, 
     note("%s tool=" TOOL " threads=%ld", event, status_field("/proc/self/status", "Threads:"));
 }
 
-static void before_thread(rocprofiler_runtime_library_t library, void *data) { on_thread("before_thread", library, data); }
+static void before_thread(rocprofiler_runtime_library_t library, void *data) {
+    on_thread("before_thread", library, data);
+}
 
-static void after_thread(rocprofiler_runtime_library_t library, void *data) { on_thread("after_thread", library, data); }
+static void after_thread(rocprofiler_runtime_library_t library, void *data) {
+    on_thread("after_thread", library, data);
+}
 
 static void trace_dispatches(void) {
     long size = option("size", 1 << 20);
     held = option("hold", 0);
     SDK(rocprofiler_create_context(&context));
     SDK(rocprofiler_create_buffer(context, size, option("watermark", size / 2),
-                                  option("discard", 0) ? ROCPROFILER_BUFFER_POLICY_DISCARD : ROCPROFILER_BUFFER_POLICY_LOSSLESS,
+                                  option("discard", 0) ? ROCPROFILER_BUFFER_POLICY_DISCARD
+                                                       : ROCPROFILER_BUFFER_POLICY_LOSSLESS,
                                   on_records, &tool_data, &buffer));
-    SDK(rocprofiler_configure_buffer_tracing_service(context, ROCPROFILER_BUFFER_TRACING_KERNEL_DISPATCH, NULL, 0, buffer));
+    SDK(rocprofiler_configure_buffer_tracing_service(context, ROCPROFILER_BUFFER_TRACING_KERNEL_DISPATCH,
+                                                     NULL, 0, buffer));
     if (option("own_thread", 0)) {
         rocprofiler_callback_thread_t thread;
         SDK(rocprofiler_create_callback_thread(&thread));
         SDK(rocprofiler_assign_callback_thread(buffer, thread));
     }
     if (option("callbacks", 0))
-        SDK(rocprofiler_configure_callback_tracing_service(context, ROCPROFILER_CALLBACK_TRACING_KERNEL_DISPATCH, NULL, 0,
-                                                           on_dispatch, &tool_data));
+        SDK(rocprofiler_configure_callback_tracing_service(
+            context, ROCPROFILER_CALLBACK_TRACING_KERNEL_DISPATCH, NULL, 0, on_dispatch, &tool_data));
     if (option("request", 0))
-        SDK(rocprofiler_configure_external_correlation_id_request_service(context, NULL, 0, on_request, &tool_data));
+        SDK(rocprofiler_configure_external_correlation_id_request_service(context, NULL, 0, on_request,
+                                                                          &tool_data));
     if (!option("stopped", 0)) SDK(rocprofiler_start_context(context));
 }
 
@@ -179,10 +203,11 @@ static int initialize(rocprofiler_client_finalize_t finalize, void *data) {
     note_state("initialize");
     end_early = finalize;
     records_file = open(TOOL ".records", O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0644);
-    SDK(rocprofiler_query_available_agents(ROCPROFILER_AGENT_INFO_VERSION_0, on_agents, sizeof(rocprofiler_agent_v0_t), NULL));
+    SDK(rocprofiler_query_available_agents(ROCPROFILER_AGENT_INFO_VERSION_0, on_agents,
+                                           sizeof(rocprofiler_agent_v0_t), NULL));
     SDK(rocprofiler_create_context(&code_context));
-    SDK(rocprofiler_configure_callback_tracing_service(code_context, ROCPROFILER_CALLBACK_TRACING_CODE_OBJECT, NULL, 0,
-                                                       on_code_object, &tool_data));
+    SDK(rocprofiler_configure_callback_tracing_service(code_context, ROCPROFILER_CALLBACK_TRACING_CODE_OBJECT,
+                                                       NULL, 0, on_code_object, &tool_data));
     SDK(rocprofiler_start_context(code_context));
     if (!option("no_dispatches", 0)) trace_dispatches();
     return 0;
@@ -194,13 +219,13 @@ static void finalize(void *data) {
     wavetap_losses_t losses = {.size = sizeof losses};
     SDK(wavetap_query_losses(&losses));
     NOTE("losses", "unfinished=%lu untimed=%lu untraced=%lu untraced_queues=%lu dropped=%lu",
-         losses.unfinished_dispatches, losses.untimed_dispatches, losses.untraced_dispatches, losses.untraced_queues,
-         losses.dropped_records);
+         losses.unfinished_dispatches, losses.untimed_dispatches, losses.untraced_dispatches,
+         losses.untraced_queues, losses.dropped_records);
     note_state("finalize");
 }
 
-static rocprofiler_tool_configure_result_t *configure(uint32_t version, const char *version_text, uint32_t priority,
-                                                      rocprofiler_client_id_t *id) {
+static rocprofiler_tool_configure_result_t *configure(uint32_t version, const char *version_text,
+                                                      uint32_t priority, rocprofiler_client_id_t *id) {
     static rocprofiler_tool_configure_result_t result = {sizeof result, initialize, finalize, &tool_data};
     client = id;
     client->name = TOOL;
@@ -212,8 +237,8 @@ static rocprofiler_tool_configure_result_t *configure(uint32_t version, const ch
 #ifdef FORCED
 __attribute__((constructor)) static void force(void) { SDK(rocprofiler_force_configure(configure)); }
 #else
-rocprofiler_tool_configure_result_t *rocprofiler_configure(uint32_t version, const char *version_text, uint32_t priority,
-                                                           rocprofiler_client_id_t *id) {
+rocprofiler_tool_configure_result_t *rocprofiler_configure(uint32_t version, const char *version_text,
+                                                           uint32_t priority, rocprofiler_client_id_t *id) {
     return configure(version, version_text, priority, id);
 }
 #endif

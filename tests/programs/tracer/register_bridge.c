@@ -10,7 +10,8 @@ static uint32_t import_version(void) { return 11400; }
 
 bool OnLoad(void *table, uint64_t version, uint64_t failed_count, const char *const *failed) {
     (void)version, (void)failed_count, (void)failed;
-    __typeof__(rocprofiler_register_library_api_table) *offer = dlsym(RTLD_DEFAULT, "rocprofiler_register_library_api_table");
+    __typeof__(rocprofiler_register_library_api_table) *offer =
+        dlsym(RTLD_DEFAULT, "rocprofiler_register_library_api_table");
     Dl_info library;
     REQUIRE(offer && dladdr(offer, &library));
     rocprofiler_register_library_indentifier_t id;

@@ -12,7 +12,8 @@ static int wrong;
 
 static void expect(rocprofiler_status_t status, rocprofiler_status_t wanted, const char *call) {
     if (status == wanted) return;
-    fprintf(stderr, "%s gave %s, not %s\n", call, rocprofiler_get_status_name(status), rocprofiler_get_status_name(wanted));
+    fprintf(stderr, "%s gave %s, not %s\n", call, rocprofiler_get_status_name(status),
+            rocprofiler_get_status_name(wanted));
     wrong++;
 }
 
@@ -35,12 +36,14 @@ static void (*in_initialize)(void), (*in_finalize)(void);
 /* The null pointers are the point. */
 #pragma GCC diagnostic ignored "-Wnonnull"
 
-static void on_records(rocprofiler_context_id_t from, rocprofiler_buffer_id_t id, rocprofiler_record_header_t **headers,
-                       size_t count, void *data, uint64_t dropped) {}
+static void on_records(rocprofiler_context_id_t from, rocprofiler_buffer_id_t id,
+                       rocprofiler_record_header_t **headers, size_t count, void *data, uint64_t dropped) {}
 
-static void on_event(rocprofiler_callback_tracing_record_t record, rocprofiler_user_data_t *slot, void *data) {}
+static void on_event(rocprofiler_callback_tracing_record_t record, rocprofiler_user_data_t *slot,
+                     void *data) {}
 
-static rocprofiler_status_t refuse_agents(rocprofiler_agent_version_t version, const void **agents, size_t count, void *data) {
+static rocprofiler_status_t refuse_agents(rocprofiler_agent_version_t version, const void **agents,
+                                          size_t count, void *data) {
     return ROCPROFILER_STATUS_ERROR_PERMISSION_DENIED;
 }
 
@@ -65,8 +68,8 @@ static rocprofiler_tool_configure_result_t *configure(uint32_t version, const ch
     return &result;
 }
 
-static rocprofiler_tool_configure_result_t *never_configured(uint32_t version, const char *text, uint32_t priority,
-                                                             rocprofiler_client_id_t *id) {
+static rocprofiler_tool_configure_result_t *never_configured(uint32_t version, const char *text,
+                                                             uint32_t priority, rocprofiler_client_id_t *id) {
     abort();
 }
 
@@ -85,17 +88,22 @@ static void misuse_while_configuring(void) {
     require_state(-1, 0);
     FAILS(CONFIGURATION_LOCKED, force_configure(never_configured));
     FAILS(CONTEXT_ID_NOT_ZERO, create_context(&used));
-    FAILS(CONTEXT_NOT_FOUND, configure_callback_tracing_service(no_context, DISPATCH_CALLBACKS, NULL, 0, on_event, NULL));
+    FAILS(CONTEXT_NOT_FOUND,
+          configure_callback_tracing_service(no_context, DISPATCH_CALLBACKS, NULL, 0, on_event, NULL));
     FAILS(CONTEXT_NOT_FOUND, configure_buffer_tracing_service(no_context, DISPATCH_RECORDS, NULL, 0, buffer));
-    FAILS(SERVICE_ALREADY_CONFIGURED, configure_buffer_tracing_service(context, DISPATCH_RECORDS, NULL, 0, buffer));
+    FAILS(SERVICE_ALREADY_CONFIGURED,
+          configure_buffer_tracing_service(context, DISPATCH_RECORDS, NULL, 0, buffer));
     OK(configure_callback_tracing_service(context, DISPATCH_CALLBACKS, NULL, 0, on_event, NULL));
-    FAILS(SERVICE_ALREADY_CONFIGURED, configure_callback_tracing_service(context, DISPATCH_CALLBACKS, NULL, 0, on_event, NULL));
+    FAILS(SERVICE_ALREADY_CONFIGURED,
+          configure_callback_tracing_service(context, DISPATCH_CALLBACKS, NULL, 0, on_event, NULL));
     FAILS(SERVICE_ALREADY_CONFIGURED, create_buffer(context, 4096, 0, LOSSLESS, on_records, NULL, &live));
 
     rocprofiler_context_id_t fresh = {0};
     OK(create_context(&fresh));
-    FAILS(KIND_NOT_FOUND, configure_callback_tracing_service(fresh, ROCPROFILER_CALLBACK_TRACING_NONE, NULL, 0, on_event, NULL));
-    FAILS(KIND_NOT_FOUND, configure_buffer_tracing_service(fresh, ROCPROFILER_BUFFER_TRACING_NONE, NULL, 0, buffer));
+    FAILS(KIND_NOT_FOUND, configure_callback_tracing_service(fresh, ROCPROFILER_CALLBACK_TRACING_NONE, NULL,
+                                                             0, on_event, NULL));
+    FAILS(KIND_NOT_FOUND,
+          configure_buffer_tracing_service(fresh, ROCPROFILER_BUFFER_TRACING_NONE, NULL, 0, buffer));
     FAILS(BUFFER_NOT_FOUND, configure_buffer_tracing_service(fresh, DISPATCH_RECORDS, NULL, 0, spare));
     FAILS(THREAD_NOT_FOUND, assign_callback_thread(buffer, (rocprofiler_callback_thread_t){987654}));
     OK(create_callback_thread(&thread));
@@ -126,16 +134,19 @@ static void misuse(void) {
     FAILS(CONFIGURATION_LOCKED, create_context(&fresh));
     FAILS(CONFIGURATION_LOCKED, create_buffer(context, 4096, 0, LOSSLESS, on_records, NULL, &spare));
     FAILS(CONFIGURATION_LOCKED,
-          configure_callback_tracing_service(context, ROCPROFILER_CALLBACK_TRACING_CODE_OBJECT, NULL, 0, on_event, NULL));
+          configure_callback_tracing_service(context, ROCPROFILER_CALLBACK_TRACING_CODE_OBJECT, NULL, 0,
+                                             on_event, NULL));
     FAILS(CONTEXT_NOT_FOUND, start_context(no_context));
     FAILS(CONTEXT_NOT_FOUND, stop_context(no_context));
     FAILS(CONTEXT_NOT_FOUND, stop_context(context));
-    FAILS(CONTEXT_NOT_FOUND, push_external_correlation_id(no_context, gettid(), (rocprofiler_user_data_t){1}));
+    FAILS(CONTEXT_NOT_FOUND,
+          push_external_correlation_id(no_context, gettid(), (rocprofiler_user_data_t){1}));
     FAILS(BUFFER_NOT_FOUND, flush_buffer(no_buffer));
     FAILS(BUFFER_NOT_FOUND, destroy_buffer(no_buffer));
     FAILS(KIND_NOT_FOUND, query_buffer_tracing_kind_name(9999, &name, NULL));
     FAILS(KIND_NOT_FOUND, query_callback_tracing_kind_name(9999, &name, NULL));
-    FAILS(INVALID_ARGUMENT, query_available_agents(ROCPROFILER_AGENT_INFO_VERSION_LAST, refuse_agents, 312, NULL));
+    FAILS(INVALID_ARGUMENT,
+          query_available_agents(ROCPROFILER_AGENT_INFO_VERSION_LAST, refuse_agents, 312, NULL));
     FAILS(INCOMPATIBLE_ABI, query_available_agents(AGENTS_V0, refuse_agents, 320, NULL));
     FAILS(PERMISSION_DENIED, query_available_agents(AGENTS_V0, refuse_agents, 312, NULL));
     OK(start_context(context));
@@ -155,8 +166,10 @@ static void pass_null_pointers(void) {
     FAILS(INVALID_ARGUMENT, context_is_valid(context, NULL));
     FAILS(INVALID_ARGUMENT, create_buffer(context, 4096, 0, LOSSLESS, on_records, NULL, NULL));
     FAILS(INVALID_ARGUMENT, create_buffer(context, 4096, 0, LOSSLESS, NULL, NULL, &spare));
-    FAILS(INVALID_ARGUMENT, configure_callback_tracing_service(context, DISPATCH_CALLBACKS, NULL, 0, NULL, NULL));
-    FAILS(INVALID_ARGUMENT, configure_callback_tracing_service(context, DISPATCH_CALLBACKS, NULL, 2, on_event, NULL));
+    FAILS(INVALID_ARGUMENT,
+          configure_callback_tracing_service(context, DISPATCH_CALLBACKS, NULL, 0, NULL, NULL));
+    FAILS(INVALID_ARGUMENT,
+          configure_callback_tracing_service(context, DISPATCH_CALLBACKS, NULL, 2, on_event, NULL));
     FAILS(INVALID_ARGUMENT, configure_external_correlation_id_request_service(context, NULL, 0, NULL, NULL));
     FAILS(INVALID_ARGUMENT, create_callback_thread(NULL));
     FAILS(INVALID_ARGUMENT, query_available_agents(AGENTS_V0, NULL, 312, NULL));
@@ -169,7 +182,8 @@ static void pass_null_pointers(void) {
     FAILS(INVALID_ARGUMENT, get_version_triplet(NULL));
     FAILS(INVALID_ARGUMENT, is_initialized(NULL));
     FAILS(INVALID_ARGUMENT, is_finalized(NULL));
-    expect(wavetap_query_losses(NULL), ROCPROFILER_STATUS_ERROR_INVALID_ARGUMENT, "wavetap_query_losses(NULL)");
+    expect(wavetap_query_losses(NULL), ROCPROFILER_STATUS_ERROR_INVALID_ARGUMENT,
+           "wavetap_query_losses(NULL)");
     /* These results are optional. */
     OK(get_version(NULL, NULL, NULL));
     OK(query_buffer_tracing_kind_name(DISPATCH_RECORDS, NULL, NULL));
@@ -201,7 +215,8 @@ static void contexts(void) {
     print_context("unknown", no_context);
 }
 
-static int print_operation(rocprofiler_callback_tracing_kind_t kind, rocprofiler_tracing_operation_t operation, void *data) {
+static int print_operation(rocprofiler_callback_tracing_kind_t kind,
+                           rocprofiler_tracing_operation_t operation, void *data) {
     const char *name;
     uint64_t length;
     OK(query_callback_tracing_kind_operation_name(kind, operation, &name, &length));
@@ -226,15 +241,17 @@ static void names(void) {
     REQUIRE(before <= now && now <= now_ns());
 }
 
-static rocprofiler_status_t note_agents(rocprofiler_agent_version_t version, const void **agents, size_t count, void *data) {
+static rocprofiler_status_t note_agents(rocprofiler_agent_version_t version, const void **agents,
+                                        size_t count, void *data) {
     for (size_t i = 0; i < count; i++) {
         const rocprofiler_agent_v0_t *agent = agents[i];
         REQUIRE(version == AGENTS_V0 && agent->size == sizeof *agent && agent->name && agent->vendor_name);
-        if (agent->type == ROCPROFILER_AGENT_TYPE_CPU) note("sdk_cpu id=%lu node=%u", agent->id.handle, agent->node_id);
+        if (agent->type == ROCPROFILER_AGENT_TYPE_CPU)
+            note("sdk_cpu id=%lu node=%u", agent->id.handle, agent->node_id);
         else
             note("sdk_gpu id=%lu number=%d node=%u name=%s units=%u wave=%u chip=%u", agent->id.handle,
-                 agent->logical_node_type_id, agent->node_id, agent->name, agent->cu_count, agent->wave_front_size,
-                 agent->device_id);
+                 agent->logical_node_type_id, agent->node_id, agent->name, agent->cu_count,
+                 agent->wave_front_size, agent->device_id);
     }
     return ROCPROFILER_STATUS_SUCCESS;
 }
@@ -249,11 +266,12 @@ static hsa_status_t note_runtime_agent(hsa_agent_t agent, void *data) {
     char name[64];
     REQUIRE(hsa_agent_get_info(agent, HSA_AGENT_INFO_NAME, name) == HSA_STATUS_SUCCESS);
     uint32_t node = number_of(agent, HSA_AGENT_INFO_NODE);
-    if (number_of(agent, HSA_AGENT_INFO_DEVICE) == HSA_DEVICE_TYPE_CPU) note("hsa_cpu node=%u", node);
+    if (number_of(agent, HSA_AGENT_INFO_DEVICE) == HSA_DEVICE_TYPE_CPU)
+        note("hsa_cpu node=%u", node);
     else
         note("hsa_gpu node=%u name=%s units=%u wave=%u chip=%u", node, name,
-             number_of(agent, HSA_AMD_AGENT_INFO_COMPUTE_UNIT_COUNT), number_of(agent, HSA_AGENT_INFO_WAVEFRONT_SIZE),
-             number_of(agent, HSA_AMD_AGENT_INFO_CHIP_ID));
+             number_of(agent, HSA_AMD_AGENT_INFO_COMPUTE_UNIT_COUNT),
+             number_of(agent, HSA_AGENT_INFO_WAVEFRONT_SIZE), number_of(agent, HSA_AMD_AGENT_INFO_CHIP_ID));
     return HSA_STATUS_SUCCESS;
 }
 

@@ -2,7 +2,6 @@
 #include "hsa_program.h"
 
 #include <dirent.h>
-#include <malloc.h>
 #include <signal.h>
 #include <sys/wait.h>
 
@@ -72,8 +71,7 @@ static void start_and_stop(void) {
         hsa_signal_store_screlease(gate, 1);
         if (window % 1000) continue;
         steer(RECORDER_FLUSH);
-        struct mallinfo2 heap = mallinfo2();
-        note("heap bytes=%zu", heap.uordblks + heap.hblkhd);
+        note_memory();
     }
 }
 
@@ -188,7 +186,8 @@ static void note_threads(const char *event) {
         fclose(file);
         sprintf(path, "/proc/self/task/%s/status", task->d_name);
         note("%s id=%s name=%s switches=%ld", event, task->d_name, name,
-             status_field(path, "voluntary_ctxt_switches:") + status_field(path, "nonvoluntary_ctxt_switches:"));
+             status_field(path, "voluntary_ctxt_switches:") +
+                 status_field(path, "nonvoluntary_ctxt_switches:"));
     }
     closedir(tasks);
 }
@@ -202,6 +201,6 @@ static void idles(void) {
     note_threads("after_idle");
 }
 
-MAIN(SCENARIO(windows), SCENARIO(rapid_windows), SCENARIO(forks), SCENARIO(external_ids), SCENARIO(one_external_id),
-     SCENARIO(thousand_kernels), SCENARIO(watermark), SCENARIO(never_waits), SCENARIO(ends_tool_early),
-     SCENARIO(loads_tool_late), SCENARIO(reloads_kernels), SCENARIO(idles))
+MAIN(SCENARIO(windows), SCENARIO(rapid_windows), SCENARIO(forks), SCENARIO(external_ids),
+     SCENARIO(one_external_id), SCENARIO(thousand_kernels), SCENARIO(watermark), SCENARIO(never_waits),
+     SCENARIO(ends_tool_early), SCENARIO(loads_tool_late), SCENARIO(reloads_kernels), SCENARIO(idles))

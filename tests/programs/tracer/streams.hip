@@ -84,7 +84,7 @@ static void million() {
             if (n != 25000 && n != 250000) continue;
             if (pthread_barrier_wait(&measured) == PTHREAD_BARRIER_SERIAL_THREAD) {
                 steer(RECORDER_FLUSH);
-                note("memory kib=%ld", status_field("/proc/self/status", "VmRSS:"));
+                note_memory();
             }
             pthread_barrier_wait(&measured);
         }
@@ -132,7 +132,8 @@ static void events() {
         bool on_the_kernel = first % 20 == 0;
         uint64_t before = now_ns();
         if (on_the_kernel) {
-            HIP(hipExtLaunchKernel(reinterpret_cast<const void *>(marked), first, 1, nullptr, 0, stream, start, stop, 0));
+            HIP(hipExtLaunchKernel(reinterpret_cast<const void *>(marked), first, 1, nullptr, 0, stream,
+                                   start, stop, 0));
         } else {
             HIP(hipEventRecord(start, stream));
             for (int n = 0; n < 5; n++) launch(plain, stream, first + n);
@@ -141,7 +142,8 @@ static void events() {
         HIP(hipEventSynchronize(stop));
         float ms;
         HIP(hipEventElapsedTime(&ms, start, stop));
-        note("elapsed first=%u last=%u ns=%.0f host_ns=%lu", first, first + (on_the_kernel ? 0 : 4), ms * 1e6, now_ns() - before);
+        note("elapsed first=%u last=%u ns=%.0f host_ns=%lu", first, first + (on_the_kernel ? 0 : 4), ms * 1e6,
+             now_ns() - before);
     }
 }
 
@@ -151,9 +153,13 @@ static void synchronises_last_device_only() {
 }
 
 int main(int argc, char **argv) {
-    static const scenario scenarios[] = {
-        SCENARIO(four_streams), SCENARIO(shaped_launch), SCENARIO(million), SCENARIO(ten_thousand),
-        SCENARIO(start_on_busy_streams), SCENARIO(events), SCENARIO(synchronises_last_device_only)};
+    static const scenario scenarios[] = {SCENARIO(four_streams),
+                                         SCENARIO(shaped_launch),
+                                         SCENARIO(million),
+                                         SCENARIO(ten_thousand),
+                                         SCENARIO(start_on_busy_streams),
+                                         SCENARIO(events),
+                                         SCENARIO(synchronises_last_device_only)};
     REQUIRE(argc >= 2);
     run_scenario(scenarios, COUNT(scenarios), argv[1]);
     // HIP 7 sometimes aborts, traced or not, if the process exits right after a burst of work.

@@ -41,7 +41,8 @@ static void times_itself(void) {
     wait_for(done, 0);
     uint64_t after = now_ns();
     HSA(hsa_amd_profiling_get_async_copy_time(done, &time));
-    note("copied bytes=%d start=%lu end=%lu before=%lu after=%lu", BYTES, time.start, time.end, before, after);
+    note("copied bytes=%d start=%lu end=%lu before=%lu after=%lu", BYTES, time.start, time.end, before,
+         after);
 }
 
 static void turns_profiling_off(void) {

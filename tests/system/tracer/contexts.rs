@@ -31,7 +31,7 @@ fn rapid_windows_lose_nothing_and_leak_nothing(runtime: Runtime) {
     let trace = trace(hsa(runtime, "steering", "rapid_windows"), "stopped");
     assert!(counts(&trace.records()).contains(&(MARKED, 3000)), "{:?}", counts(&trace.records()));
     // A signal is an object on the heap too. A pool may grow in one thousand windows; a leak grows in both.
-    let heap = trace.numbers("heap", "bytes");
+    let heap = trace.numbers("memory", "heap");
     let growth = heap.windows(2).map(|pair| pair[1].saturating_sub(pair[0])).min().unwrap();
     assert!(growth < 32 * 1000, "heap after each 1,000 windows: {heap:?}");
 }

@@ -10,12 +10,12 @@ on_each_runtime!(any_device: a_million_launches_give_a_million_right_records_in_
 
 const LAUNCHES_A_THREAD: u64 = 250_000;
 
-/// Resident KiB gained between 100,000 and 1,000,000 launches.
-fn growth(outcome: &Outcome) -> u64 {
+/// KiB gained between 100,000 and 1,000,000 launches.
+fn growth(outcome: &Outcome, measure: &str) -> u64 {
     let events = Event::read_all(outcome);
-    let kib: Vec<_> =
-        events.iter().filter(|event| event.name == "memory").map(|event| event.number("kib")).collect();
-    kib[1].saturating_sub(kib[0])
+    let bytes: Vec<_> =
+        events.iter().filter(|event| event.name == "memory").map(|event| event.number(measure)).collect();
+    bytes[1].saturating_sub(bytes[0]) / 1024
 }
 
 fn a_million_launches_give_a_million_right_records_in_flat_memory(runtime: Runtime) {
@@ -39,7 +39,13 @@ fn a_million_launches_give_a_million_right_records_in_flat_memory(runtime: Runti
         assert!(records.is_sorted_by_key(|record| record.internal), "correlation ids rise along a thread");
     }
 
-    // The allowance is less than 4 bytes a launch.
-    let (traced, untraced) = (growth(&trace.traced), growth(&trace.untraced));
-    assert!(traced <= untraced + 3 * 1024, "grew by {traced} KiB traced, {untraced} KiB untraced");
+    // The heap in use may gain less than 4 bytes a launch. Resident memory, which also shows other
+    // mappings, is coarser: HIP 6.3 alone scatters several MiB over the heap's free pages.
+    for (measure, allowance) in [("heap", 3 * 1024), ("resident", 12 * 1024)] {
+        let (traced, untraced) = (growth(&trace.traced, measure), growth(&trace.untraced, measure));
+        assert!(
+            traced <= untraced + allowance,
+            "{measure} gained {traced} KiB traced, {untraced} KiB untraced"
+        );
+    }
 }
