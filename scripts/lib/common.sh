@@ -42,5 +42,12 @@ lock() {
 # at_least VERSION MINIMUM
 at_least() { printf '%s\n' "$2" "$1" | sort -C -V; }
 
+# conda_install DIR PACKAGE...: installs them from conda-forge into DIR/env, and keeps no download.
+conda_install() {
+    CONDA_PKGS_DIRS=$1/mamba/pkgs micromamba create -q -y -r "$1/mamba" -p "$1/env" \
+        --override-channels -c conda-forge "${@:2}" >&2
+    rm -rf "$1/mamba"
+}
+
 # rocm_dir RUNTIME: prints the runtime's folder, after installing it if it is missing.
 rocm_dir() { "$repo/scripts/get-rocm" "$1"; }

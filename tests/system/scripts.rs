@@ -36,6 +36,9 @@ fn an_installed_rocm_is_used_and_an_interrupted_attempt_is_not() {
     assert!(outcomes.iter().all(|outcome| outcome.stdout.trim_end() == folder.to_str().unwrap()));
     assert_eq!(outcomes.iter().filter(|outcome| outcome.stderr.contains("using the ROCm 6.3")).count(), 1);
     assert_eq!(folder.join("lib").canonicalize().unwrap(), installed.join("lib").canonicalize().unwrap());
+
+    let moved = run.env("ROCM_PATH", Runtime::Rocm7.dir()).succeed();
+    assert!(moved.stderr.contains("using the ROCm 7."), "{moved}");
 }
 
 #[test]
