@@ -30,6 +30,7 @@ mod watch;
 pub use code_object::{CodeObject, Kernel, Storage, code_objects};
 pub use events::{AgentFacts, AgentIdentity, Dispatch, Interest, Listener, Losses, Note, Submitter};
 pub use harvest::{drain, harvest, write_off};
+pub use runtime::runtime_version;
 pub use session::{
     Attached, attach, is_attached, is_forked_child, losses, runtime_is_up, set_interest, set_listener,
     start_harvesting, stop_for_good,

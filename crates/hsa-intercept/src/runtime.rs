@@ -142,6 +142,19 @@ pub(crate) fn system_ticks_per_second() -> Option<u64> {
     Some(hz).filter(|&hz| hz != 0 && status == Some(SUCCESS))
 }
 
+/// As major * 10000 + minor * 100.
+pub fn runtime_version() -> u64 {
+    let part = |attribute: u32| {
+        let mut number = 0u16;
+        // SAFETY: see the module; the two version attributes are 16 bits.
+        unsafe {
+            call!(Core[core::hsa_system_get_info](attribute => u32, &mut number => *mut u16) -> Status)
+        };
+        u64::from(number)
+    };
+    part(0) * 10_000 + part(1) * 100
+}
+
 /// Asks a runtime whose table we don't have whether it has started.
 pub(crate) fn is_up(system_get_info: wavetap_preload::library::Address) -> bool {
     const VERSION_MAJOR: u32 = 0;

@@ -9,6 +9,7 @@ mod delivery;
 mod lane;
 mod pacing;
 mod thread;
+mod writer;
 
 use std::sync::atomic::Ordering::{Acquire, Relaxed, SeqCst};
 use std::sync::atomic::{AtomicBool, AtomicU64};
@@ -21,9 +22,9 @@ use wavetap_preload::map::{HandleMap, StaticRef};
 use self::budget::Budget;
 use self::delivery::Contents;
 pub(crate) use self::delivery::Patience;
-pub(crate) use self::lane::SharedWriter;
 pub(crate) use self::pacing::pace;
 pub(crate) use self::thread::create as create_thread;
+pub(crate) use self::writer::{SharedWriter, ThreadWriter, Writer};
 use crate::context::Context;
 use crate::foreign::Callback;
 use crate::status::{INVALID_ARGUMENT, Result, require};

@@ -15,11 +15,11 @@ use wavetap_preload::map::{HandleMap, StaticRef};
 use crate::buffer::Buffer;
 use crate::correlation::Ids;
 use crate::external::ExternalIds;
-use crate::foreign::{Callback, user_data};
+use crate::foreign::Callback;
 use crate::kinds::{BufferKind, CallbackKind, Kind};
 use crate::operations::Operations;
 use crate::status::{LOCKED, NOT_IMPLEMENTED, Result, require};
-use crate::{code_object, dispatch, life};
+use crate::{call, code_object, correlation, dispatch, hip, life};
 
 struct Service<T> {
     operations: Operations,
@@ -88,10 +88,13 @@ pub(crate) fn create() -> Result<&'static Context> {
 fn changed() {
     let interest = {
         let _changing = CHANGING.lock();
+        call::update_interest();
+        correlation::update_interest();
         dispatch::update_interest()
     };
     // Starting a thread runs tool code, so it happens outside the lock.
     dispatch::prepare_for(interest);
+    hip::contexts_changed();
 }
 
 fn subscribe<T>(slot: &OnceBox<Service<T>>, kind: Kind, operations: &[i32], target: T) -> Result {
@@ -124,6 +127,7 @@ impl Context {
 
     pub fn start(&'static self) -> Result {
         require(!life::is_ending() && !self.is_closed(), LOCKED)?;
+        crate::counting::require_no_rival(self)?;
         // A kernel's name must arrive before its first dispatch does.
         code_object::catch_up(self);
         self.running.store(true, SeqCst);
@@ -172,6 +176,16 @@ impl Context {
         service.operations.contains(operation).then_some(service.target)
     }
 
+    /// Whether it has subscribed to any of these kinds, for whichever operations.
+    pub fn has_service(
+        &self,
+        callbacks: CallbackKind,
+        records: impl IntoIterator<Item = BufferKind>,
+    ) -> bool {
+        self.callbacks[callbacks.0 as usize].get().is_some()
+            || records.into_iter().any(|kind| self.buffers[kind.0 as usize].get().is_some())
+    }
+
     /// Calls the tool, if it asked for this event.
     #[inline]
     pub fn call(
@@ -187,17 +201,13 @@ impl Context {
         let record = rocprofiler_callback_tracing_record_t {
             context_id: rocprofiler_context_id_t { handle: self.id },
             thread_id: event.thread.into(),
-            correlation_id: rocprofiler_correlation_id_t {
-                internal: event.ids.internal,
-                external: user_data(event.external),
-                ancestor: event.ids.ancestor,
-            },
+            correlation_id: event.ids.with_external(event.external),
             kind: event.kind,
             operation: event.operation as i32,
             phase,
             payload,
         };
-        callback.call(record, data);
+        call::as_tool(|| callback.call(record, data));
     }
 }
 

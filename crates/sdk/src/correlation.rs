@@ -1,9 +1,26 @@
-//! Internal correlation ids: which call caused what.
+//! Internal correlation ids: which call caused what, and when an id has been used for the last time.
+//!
+//! Each thread knows the traced calls that it is inside. Work that it hands to the GPU takes the
+//! id of the innermost HIP call, since HIP's own calls into HSA are of no interest to a user, or
+//! else of the innermost call of any kind.
 
-use std::sync::atomic::AtomicU64;
+mod holders;
+
+use std::cell::Cell;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
 
 use crossbeam::utils::CachePadded;
+use parking_lot::Mutex;
+use wavetap_abi::sdk::*;
+use wavetap_preload::map::HandleMap;
+use wavetap_preload::{thread, time};
+
+pub(crate) use self::holders::Hold;
+use crate::buffer::Writer;
+use crate::{context, life};
+
+const RETIREMENTS: rocprofiler_buffer_tracing_kind_t = ROCPROFILER_BUFFER_TRACING_CORRELATION_ID_RETIREMENT;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[repr(C)]
@@ -13,9 +30,203 @@ pub(crate) struct Ids {
     pub ancestor: u64,
 }
 
+impl Ids {
+    #[inline]
+    pub fn with_external(self, external: u64) -> rocprofiler_correlation_id_t {
+        let external = crate::foreign::user_data(external);
+        rocprofiler_correlation_id_t { internal: self.internal, external, ancestor: self.ancestor }
+    }
+}
+
+/// Why a piece of GPU work exists. Its holder must pass it to [`release`] once.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Cause {
+    pub ids: Ids,
+    pub thread: u32,
+    pub hold: Hold,
+}
+
+/// The call that GPU work is put down to.
+#[derive(Clone, Copy, Default)]
+struct Responsible {
+    ids: Ids,
+    is_hip: bool,
+    /// The call's own, made when its first piece of GPU work needs one.
+    hold: Hold,
+}
+
+/// The HIP call that a thread is in, for a thread that publishes its packet for it.
+#[derive(Default)]
+struct Visible {
+    internal: AtomicU64,
+    ancestor: AtomicU64,
+}
+
+static VISIBLE: HandleMap<CachePadded<Visible>> = HandleMap::new();
+static UNUSED: Mutex<Vec<&'static CachePadded<Visible>>> = Mutex::new(Vec::new());
+static RETIRING: AtomicBool = AtomicBool::new(false);
+
+struct Calls {
+    thread: u32,
+    innermost: Cell<u64>,
+    responsible: Cell<Responsible>,
+    visible: &'static Visible,
+}
+
+impl Default for Calls {
+    fn default() -> Self {
+        let thread = thread::id();
+        let make = || UNUSED.lock().pop().unwrap_or_else(|| Box::leak(Box::default()));
+        let visible = if life::is_inert() {
+            Box::leak(Box::default())
+        } else {
+            VISIBLE.get_or_insert(thread.into(), make)
+        };
+        Self { thread, innermost: Cell::new(0), responsible: Cell::default(), visible }
+    }
+}
+
+impl Drop for Calls {
+    fn drop(&mut self) {
+        if !life::is_inert() {
+            self.show(Ids::default());
+            UNUSED.lock().extend(VISIBLE.remove(self.thread.into()));
+        }
+    }
+}
+
+wavetap_preload::per_thread! { static CALLS: Calls; }
+
+impl Calls {
+    #[inline]
+    fn show(&self, ids: Ids) {
+        self.visible.internal.store(ids.internal, Relaxed);
+        self.visible.ancestor.store(ids.ancestor, Relaxed);
+    }
+}
+
 /// Ids count from 1 across the process.
 #[inline]
-pub(crate) fn fresh() -> Ids {
+fn next_id() -> u64 {
     static LAST: CachePadded<AtomicU64> = CachePadded::new(AtomicU64::new(0));
-    Ids { internal: LAST.fetch_add(1, Relaxed) + 1, ancestor: 0 }
+    LAST.fetch_add(1, Relaxed) + 1
+}
+
+/// A traced call, from its entry to its exit. Scopes of one thread end in reverse order.
+pub(crate) struct Scope {
+    pub ids: Ids,
+    is_hip: bool,
+    /// Who was responsible before, if this call took that over.
+    outer: Option<Responsible>,
+}
+
+impl Scope {
+    #[inline]
+    pub fn enter(is_hip: bool) -> Self {
+        CALLS.with(|calls| {
+            let internal = next_id();
+            let ids = Ids { internal, ancestor: calls.innermost.replace(internal) };
+            let takes_over = is_hip || !calls.responsible.get().is_hip;
+            let outer =
+                takes_over.then(|| calls.responsible.replace(Responsible { ids, is_hip, hold: Hold::NONE }));
+            if is_hip {
+                calls.show(ids);
+            }
+            Self { ids, is_hip, outer }
+        })
+    }
+}
+
+impl Drop for Scope {
+    #[inline]
+    fn drop(&mut self) {
+        let hold = CALLS.with(|calls| {
+            calls.innermost.set(self.ids.ancestor);
+            let outer = self.outer?;
+            if self.is_hip {
+                calls.show(if outer.is_hip { outer.ids } else { Ids::default() });
+            }
+            Some(calls.responsible.replace(outer).hold).filter(|&hold| hold != Hold::NONE)
+        });
+        release(&mut crate::buffer::ThreadWriter, self.ids.internal, hold.unwrap_or_else(sole_hold));
+    }
+}
+
+#[inline]
+fn sole_hold() -> Hold {
+    if RETIRING.load(Relaxed) { Hold::SOLE } else { Hold::NONE }
+}
+
+/// An id for something that is no call and has no part in the calls that follow on its thread.
+pub(crate) fn fresh() -> Cause {
+    let ids = Ids { internal: next_id(), ancestor: CALLS.with(|calls| calls.innermost.get()) };
+    Cause { ids, thread: thread::id(), hold: sole_hold() }
+}
+
+/// Changes the ancestor of this thread's next calls, if it is `old`. A roctx range does so, and is no
+/// [`Scope`] because it need not nest with calls.
+pub(crate) fn replace_innermost(old: u64, new: u64) {
+    CALLS.with(|calls| calls.innermost.update(|innermost| if innermost == old { new } else { innermost }));
+}
+
+/// The traced call that this thread's GPU work is put down to, if it is in one.
+#[inline]
+pub(crate) fn current() -> Option<Cause> {
+    CALLS.with(|calls| {
+        let mut responsible = calls.responsible.get();
+        if responsible.ids.internal == 0 {
+            return None;
+        }
+        if responsible.hold == Hold::NONE && RETIRING.load(Relaxed) {
+            responsible.hold = Hold::shared();
+            calls.responsible.set(responsible);
+        }
+        Some(Cause { ids: responsible.ids, thread: thread::id(), hold: responsible.hold.another() })
+    })
+}
+
+/// The cause of work that this thread hands to the GPU now.
+#[inline]
+pub(crate) fn of_gpu_work() -> Cause {
+    current().or_else(crate::hip::cause_outside_calls).unwrap_or_else(fresh)
+}
+
+/// The cause of a packet that `thread` has written and not yet rung for. HIP rings before its call
+/// returns, so a HIP call that the thread is in is the one that wrote it.
+pub(crate) fn of_other_thread(thread: u32) -> Cause {
+    let ids = |visible: &CachePadded<Visible>| Ids {
+        internal: visible.internal.load(Relaxed),
+        ancestor: visible.ancestor.load(Relaxed),
+    };
+    match VISIBLE.get(thread.into()).map(ids).filter(|ids| ids.internal != 0) {
+        Some(ids) => Cause { ids, thread, hold: Hold::NONE },
+        None => Cause { ids: Ids { internal: next_id(), ancestor: 0 }, thread, hold: sole_hold() },
+    }
+}
+
+/// Gives up a hold on an id. The last one to go records the id's retirement.
+#[inline]
+pub(crate) fn release(writer: &mut impl Writer, internal: u64, hold: Hold) {
+    if hold != Hold::NONE && hold.release() {
+        retire(writer, internal);
+    }
+}
+
+fn retire(writer: &mut impl Writer, internal: u64) {
+    let timestamp = time::now_ns();
+    let record = rocprofiler_buffer_tracing_correlation_id_retirement_record_t {
+        size: size_of::<rocprofiler_buffer_tracing_correlation_id_retirement_record_t>() as u64,
+        kind: RETIREMENTS,
+        timestamp,
+        internal_correlation_id: internal,
+    };
+    for buffer in
+        context::running().filter_map(|context| context.buffer(RETIREMENTS, 0)).filter(|_| !life::is_inert())
+    {
+        writer.write(buffer, timestamp, RETIREMENTS.0, record);
+    }
+}
+
+pub(crate) fn update_interest() {
+    RETIRING.store(context::running().any(|context| context.buffer(RETIREMENTS, 0).is_some()), Relaxed);
 }

@@ -11,19 +11,25 @@ use once_cell::race::OnceBox;
 use wavetap_abi::sdk::rocprofiler_record_header_t;
 use wavetap_preload::report;
 
-use crate::buffer::{self, Buffer, Consumer, Patience, SharedWriter};
+use crate::buffer::{self, Buffer, Consumer, Patience, SharedWriter, ThreadWriter, Writer};
 use crate::context::{Context, Event, Phase};
+use crate::correlation::{self, Hold};
 use crate::foreign::user_data;
 
 #[derive(Clone, Copy)]
 #[repr(C)]
-struct Call<T> {
-    context: &'static Context,
-    event: Event,
-    phase: Phase,
-    kept: u64,
-    payload: T,
+pub(crate) struct Call<T> {
+    pub context: &'static Context,
+    pub event: Event,
+    pub phase: Phase,
+    /// The word that the tool left in an earlier callback of the same event.
+    pub kept: u64,
+    pub payload: T,
 }
+
+/// The kinds of records in the queue.
+const CALL: u32 = 0;
+const RELEASE: u32 = 1;
 
 static QUEUE: OnceBox<&'static Buffer> = OnceBox::new();
 
@@ -40,24 +46,28 @@ pub(crate) fn start() {
     }
 }
 
-/// `kept` is the word that the tool left in an earlier callback of the same event.
-pub(crate) fn call<T: Copy>(
-    writer: &mut SharedWriter,
-    context: &'static Context,
-    event: Event,
-    phase: Phase,
-    kept: u64,
-    payload: T,
-) {
+pub(crate) fn call<T: Copy>(writer: &mut SharedWriter, time: u64, call: Call<T>) {
     const { assert!(std::mem::offset_of!(Call<T>, payload) == size_of::<Call<()>>()) };
     if let Some(queue) = QUEUE.get() {
-        writer.write(queue, 0, Call { context, event, phase, kept, payload });
+        writer.write(queue, time, CALL, call);
+    }
+}
+
+/// Gives up a hold on a correlation id once the callbacks that are due have run.
+pub(crate) fn release(writer: &mut SharedWriter, time: u64, internal: u64, hold: Hold) {
+    if let Some(queue) = QUEUE.get().filter(|_| hold != Hold::NONE) {
+        writer.write(queue, time, RELEASE, (internal, hold));
     }
 }
 
 fn run(header: &rocprofiler_record_header_t) {
+    if header.kind == RELEASE {
+        // SAFETY: only `release` writes records of this kind to this buffer.
+        let (internal, hold) = unsafe { header.payload.cast::<(u64, Hold)>().read() };
+        return correlation::release(&mut ThreadWriter, internal, hold);
+    }
     let call = header.payload.cast::<Call<()>>();
-    // SAFETY: only `call` writes to this buffer, and its payload follows a `Call<()>` directly.
+    // SAFETY: only `call` writes the other records, and their payload follows a `Call<()>` directly.
     let (call, payload) = unsafe { (call.read(), call.add(1).cast::<c_void>()) };
     call.context.call(&call.event, call.phase, payload, &mut user_data(call.kept));
 }

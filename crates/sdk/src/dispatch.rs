@@ -9,11 +9,11 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use crossbeam::utils::CachePadded;
 use wavetap_abi::sdk::*;
-use wavetap_hsa_intercept::{self as intercept, Dispatch, Interest};
+use wavetap_hsa_intercept::{self as intercept, Dispatch, Interest, Submitter};
 
-use crate::buffer::SharedWriter;
+use crate::buffer::{SharedWriter, ThreadWriter, Writer};
 use crate::context::{self, Context, Event, payload};
-use crate::correlation::{self, Ids};
+use crate::correlation::{self, Hold, Ids};
 use crate::foreign::user_data;
 use crate::{deferred, external, losses};
 
@@ -26,7 +26,8 @@ const COMPLETE: u32 = ROCPROFILER_KERNEL_DISPATCH_COMPLETE.0;
 const INTERNAL: usize = 0;
 const ANCESTOR: usize = 1;
 const DISPATCH_ID: usize = 2;
-const LISTENERS: usize = 3;
+const HOLD: usize = 3;
+const LISTENERS: usize = 4;
 
 fn wants_completion(context: &Context) -> bool {
     context.buffer(RECORDS, COMPLETE).is_some() || context.callback(CALLBACKS, COMPLETE).is_some()
@@ -56,12 +57,22 @@ pub(crate) fn prepare_for(interest: Interest) {
 
 /// Returns whether anybody waits for its completion.
 #[inline]
-pub(crate) fn enqueue(dispatch: &mut Dispatch) -> bool {
+pub(crate) fn enqueue(dispatch: &mut Dispatch, submitter: Submitter) -> bool {
     static LAST_ID: CachePadded<AtomicU64> = CachePadded::new(AtomicU64::new(0));
     for context in context::running().filter(|context| wants_dispatches(context)) {
         if dispatch.note.is_empty() {
-            let ids = correlation::fresh();
-            dispatch.note.extend_from_slice(&[ids.internal, ids.ancestor, LAST_ID.fetch_add(1, Relaxed) + 1]);
+            let cause = match submitter {
+                Submitter::ThisThread => correlation::of_gpu_work(),
+                Submitter::OtherThread => correlation::of_other_thread(dispatch.thread),
+            };
+            dispatch.thread = cause.thread;
+            let id = LAST_ID.fetch_add(1, Relaxed) + 1;
+            dispatch.note.extend_from_slice(&[
+                cause.ids.internal,
+                cause.ids.ancestor,
+                id,
+                cause.hold.to_word(),
+            ]);
         }
         let kind = ROCPROFILER_EXTERNAL_CORRELATION_REQUEST_KERNEL_DISPATCH;
         let requested = external::requested(context, dispatch.thread, kind, ENQUEUE, dispatch.note[INTERNAL]);
@@ -75,7 +86,14 @@ pub(crate) fn enqueue(dispatch: &mut Dispatch) -> bool {
             dispatch.note.push(external);
         }
     }
+    if dispatch.note.len() == LISTENERS {
+        abandoned(dispatch);
+    }
     dispatch.note.len() > LISTENERS
+}
+
+pub(crate) fn abandoned(dispatch: &Dispatch) {
+    correlation::release(&mut ThreadWriter, dispatch.note[INTERNAL], Hold::from_word(dispatch.note[HOLD]));
 }
 
 #[inline(never)]
@@ -93,8 +111,9 @@ fn call_at_enqueue(context: &Context, dispatch: &Dispatch, external: impl Fn() -
 
 /// This runs under the harvest's lock, so callbacks are left to a thread of their own.
 pub(crate) fn completed(dispatches: &mut dyn Iterator<Item = &Dispatch>) {
-    let mut writer = SharedWriter::new();
+    let (mut writer, now) = (SharedWriter::default(), wavetap_preload::time::now_ns());
     for dispatch in dispatches {
+        let mut has_callback = false;
         for listener in dispatch.note[LISTENERS..].chunks_exact(2) {
             let (Ok(context), external) = (context::find(listener[0]), listener[1]) else { continue };
             if context.is_closed() {
@@ -102,19 +121,20 @@ pub(crate) fn completed(dispatches: &mut dyn Iterator<Item = &Dispatch>) {
                 continue;
             }
             if let Some(buffer) = context.buffer(RECORDS, COMPLETE) {
-                writer.write(buffer, RECORDS.0, record(dispatch, external));
+                writer.write(buffer, now, RECORDS.0, record(dispatch, external));
             }
             if context.callback(CALLBACKS, COMPLETE).is_some() {
                 let event = event(dispatch, COMPLETE, external);
-                deferred::call(
-                    &mut writer,
-                    context,
-                    event,
-                    ROCPROFILER_CALLBACK_PHASE_NONE,
-                    0,
-                    callback_data(dispatch),
-                );
+                let (phase, payload) = (ROCPROFILER_CALLBACK_PHASE_NONE, callback_data(dispatch));
+                deferred::call(&mut writer, now, deferred::Call { context, event, phase, kept: 0, payload });
+                has_callback = true;
             }
+        }
+        let (internal, hold) = (dispatch.note[INTERNAL], Hold::from_word(dispatch.note[HOLD]));
+        if has_callback {
+            deferred::release(&mut writer, now, internal, hold);
+        } else {
+            correlation::release(&mut writer, internal, hold);
         }
     }
 }

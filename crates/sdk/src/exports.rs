@@ -5,11 +5,15 @@
 //! helpers below are sound for the arguments of an export, and are used for nothing else.
 #![allow(unsafe_code)]
 
+mod arguments;
 mod buffers;
 mod contexts;
+mod counters;
 mod life;
+mod markers;
 mod names;
 mod queries;
+mod unprovided;
 
 use std::ffi::{CStr, c_char};
 use std::ptr::NonNull;

@@ -98,6 +98,16 @@ impl Callback<rocprofiler_internal_thread_library_cb_t> {
     }
 }
 
+impl Callback<rocprofiler_intercept_library_cb_t> {
+    /// `table` is the address of a runtime's table of this kind.
+    pub fn call(self, kind: rocprofiler_intercept_table_t, edition: crate::tables::Edition, table: usize) {
+        let Some(function) = self.0 else { return };
+        let mut table = std::ptr::with_exposed_provenance_mut(table);
+        // SAFETY: see the module.
+        unsafe { function(kind, edition.version, edition.instance, &mut table, 1, self.1.pointer()) };
+    }
+}
+
 /// A tool's `rocprofiler_configure`.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Configure(usize);

@@ -30,8 +30,8 @@ impl Listener for Sdk {
         code_object::unloading(object);
     }
 
-    fn enqueue(&self, dispatch: &mut Dispatch, _: Submitter) -> bool {
-        dispatch::enqueue(dispatch)
+    fn enqueue(&self, dispatch: &mut Dispatch, submitter: Submitter) -> bool {
+        dispatch::enqueue(dispatch, submitter)
     }
 
     fn pace(&self) {
@@ -42,7 +42,9 @@ impl Listener for Sdk {
         dispatch::completed(dispatches);
     }
 
-    fn abandoned(&self, _: &Dispatch) {}
+    fn abandoned(&self, dispatch: &Dispatch) {
+        dispatch::abandoned(dispatch);
+    }
 }
 
 /// Returns whether the table is new to us.

@@ -1,25 +1,32 @@
 //! `librocprofiler-sdk.so.1`: the only holder of tracing state in a process.
 //!
 //! `exports` is the C interface and only converts. `life` finds, starts and ends tools. A tool makes
-//! `context`s, which subscribe to kinds of events; the sources (`dispatch`, `code_object`) send each
+//! `context`s, which subscribe to kinds of events; the sources (`call`, `dispatch`, …) send each
 //! event to the running contexts, as a callback or as a record in a `buffer`.
 
 mod agent;
+mod arguments;
 mod buffer;
+mod call;
 mod code_object;
 mod context;
 mod copies;
 mod correlation;
+mod counting;
 mod deferred;
 mod discovery;
 mod dispatch;
 mod exports;
 mod external;
 mod foreign;
+mod hip;
 mod hsa;
+mod initialization;
+mod intercept;
 mod kinds;
 mod life;
 mod losses;
+mod marker;
 mod operations;
 mod status;
 mod tables;

@@ -132,6 +132,7 @@ fn set_up(forced: Option<Configure>) -> Result<usize> {
         hooks.initialize(finalize_on_request);
         tracing::info!("tool {handle} is initialized");
     }
+    crate::intercept::catch_up();
     // Registered after the tools' set-up, this runs before their statics are destroyed.
     if count > 0 {
         end_at_exit();

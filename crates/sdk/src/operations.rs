@@ -8,7 +8,7 @@ impl Operations {
     /// An empty list means all of the kind's `count` operations. One that the kind lacks, as from a
     /// tool built against newer headers, never happens and is harmless.
     pub fn new(list: &[i32], count: usize) -> Result<Self> {
-        let mut bits = vec![if list.is_empty() { u64::MAX } else { 0 }; count.div_ceil(64)];
+        let mut bits = vec![if list.is_empty() { u64::MAX } else { 0 }; count.max(1).div_ceil(64)];
         for &operation in list {
             let operation = usize::try_from(operation)
                 .map_err(|_| wavetap_abi::sdk::ROCPROFILER_STATUS_ERROR_OPERATION_NOT_FOUND)?;

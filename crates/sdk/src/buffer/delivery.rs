@@ -22,6 +22,8 @@ use crate::threads;
 pub(super) struct Contents {
     pub budget: Budget,
     pub shared_lane: Mutex<Lane>,
+    /// The lanes of threads that have ended.
+    pub spare_lanes: Mutex<Vec<Lane>>,
     pub new_rings: Mutex<Vec<Reader>>,
     /// Taken out while they are delivered, so that the consumer runs under no lock.
     rings: Mutex<Option<Vec<Reader>>>,
@@ -43,6 +45,7 @@ impl Contents {
         Self {
             budget,
             shared_lane: Mutex::default(),
+            spare_lanes: Mutex::default(),
             new_rings: Mutex::default(),
             rings: Mutex::new(Some(Vec::new())),
             requested: AtomicU64::new(0),
@@ -163,7 +166,9 @@ impl Buffer {
             }
             Consumer::Tool(context, callback) => {
                 let mut pointers: Vec<_> = headers.iter_mut().map(std::ptr::from_mut).collect();
-                callback.call(context.id, self.id, &mut pointers, contents.budget.dropped());
+                crate::call::as_tool(|| {
+                    callback.call(context.id, self.id, &mut pointers, contents.budget.dropped())
+                });
             }
         }
         rings.iter_mut().zip(ends).for_each(|(ring, end)| ring.release(end));

@@ -5,9 +5,6 @@
 //! allocating.
 #![allow(unsafe_code)]
 
-use parking_lot::MutexGuard;
-use smallvec::SmallVec;
-use wavetap_preload::time::now_ns;
 use wavetap_ring::Writer;
 
 use super::Buffer;
@@ -29,7 +26,7 @@ pub(super) struct Lane {
 impl Lane {
     /// Returns whether the buffer's thread must be woken.
     #[inline]
-    fn write<T: Copy>(
+    pub fn write<T: Copy>(
         &mut self,
         buffer: &Buffer,
         contents: &Contents,
@@ -71,48 +68,5 @@ impl Lane {
         let (writer, reader) = wavetap_ring::with_capacity(capacity)?;
         contents.new_rings.lock().push(reader);
         Some(self.ring.insert(writer))
-    }
-}
-
-/// Writes a batch of completions. Whichever thread harvests, they share one lane in each buffer.
-pub(crate) struct SharedWriter {
-    open: Option<Open>,
-    time: u64,
-    to_wake: SmallVec<[&'static Buffer; 4]>,
-}
-
-struct Open {
-    buffer: &'static Buffer,
-    contents: &'static Contents,
-    lane: MutexGuard<'static, Lane>,
-}
-
-impl SharedWriter {
-    pub fn new() -> Self {
-        Self { open: None, time: now_ns(), to_wake: SmallVec::new() }
-    }
-
-    #[inline]
-    pub fn write<T: Copy>(&mut self, buffer: &'static Buffer, kind: u32, record: T) {
-        let open = match &mut self.open {
-            Some(open) if std::ptr::eq(open.buffer, buffer) => open,
-            open => {
-                *open = None;
-                let contents = buffer.contents();
-                open.insert(Open { buffer, contents, lane: contents.shared_lane.lock() })
-            }
-        };
-        if open.lane.write(buffer, open.contents, self.time, kind, record)
-            && !self.to_wake.iter().any(|known| std::ptr::eq(*known, buffer))
-        {
-            self.to_wake.push(buffer);
-        }
-    }
-}
-
-impl Drop for SharedWriter {
-    fn drop(&mut self) {
-        self.open = None;
-        self.to_wake.iter().for_each(|buffer| buffer.deliver_soon());
     }
 }

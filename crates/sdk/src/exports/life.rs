@@ -5,10 +5,11 @@ use std::ffi::{CStr, c_char, c_int, c_void};
 use wavetap_abi::sdk::*;
 use wavetap_preload::{env, log};
 
-use super::{Out, export, list};
+use super::{Out, export, list, set_name};
 use crate::foreign::{Callback, Configure, Data};
 use crate::status::INVALID_ARGUMENT;
-use crate::{copies, hsa, life, tables, threads};
+use crate::tables::Edition;
+use crate::{copies, hsa, intercept, life, tables, threads};
 
 wavetap_preload::constructor!(on_library_load);
 wavetap_preload::refer_to_tool_entry!();
@@ -28,14 +29,22 @@ static HSA_AMD_TOOL_PRIORITY: u32 = 25;
 export! {
     fn OnLoad(table: *mut c_void, _version: u64, _failed_count: u64, _failed_names: *const *const c_char) -> bool, false, {
         // SAFETY: ROCr passes its root table.
-        unsafe { tables::set(c"hsa", &[table]) }.is_ok()
+        unsafe { tables::set(c"hsa", Edition::default(), &[table]) }.is_ok()
     }
 
-    fn rocprofiler_set_api_table(name: *const c_char, _version: u64, _instance: u64, tables: *mut *mut c_void, count: u64) -> c_int, -1, {
+    fn rocprofiler_set_api_table(name: *const c_char, version: u64, instance: u64, tables: *mut *mut c_void, count: u64) -> c_int, -1, {
         let tables = list(tables, count as usize).and_then(|tables| (!name.is_null()).then_some(tables).ok_or(INVALID_ARGUMENT));
         // SAFETY: `name` is a C string, and the tables are those of the library that it names.
-        let result = tables.and_then(|tables| unsafe { tables::set(CStr::from_ptr(name), tables) });
+        let result = tables.and_then(|tables| unsafe { tables::set(CStr::from_ptr(name), Edition { version, instance }, tables) });
         result.map_or_else(|status| status.0 as c_int, |()| 0)
+    }
+
+    fn rocprofiler_at_intercept_table_registration(callback: rocprofiler_intercept_library_cb_t, kinds: c_int, data: *mut c_void) {
+        intercept::subscribe(Callback(callback, Data::new(data)), kinds as u32)
+    }
+
+    fn rocprofiler_query_intercept_table_name(kind: rocprofiler_intercept_table_t, name: *mut *const c_char, length: *mut u64) {
+        set_name(intercept::name(kind)?, name, length)
     }
 
     fn rocprofiler_force_configure(configure: rocprofiler_configure_func_t) {
