@@ -132,11 +132,16 @@ impl Packet {
     }
 
     #[inline]
-    pub fn describe(&self, dispatch: &mut Dispatch) {
-        dispatch.workgroup = self.workgroup.each_ref().map(|size| size.load(Relaxed));
-        dispatch.grid = self.grid.each_ref().map(|size| size.load(Relaxed));
-        dispatch.private_segment_size = self.private_segment_size.load(Relaxed);
-        dispatch.group_segment_size = self.group_segment_size.load(Relaxed);
+    pub fn describe(&self, agent: u64, queue: u64, kernel: u64) -> Dispatch {
+        Dispatch {
+            agent,
+            queue,
+            kernel,
+            workgroup: self.workgroup.each_ref().map(|size| size.load(Relaxed)),
+            grid: self.grid.each_ref().map(|size| size.load(Relaxed)),
+            private_segment_size: self.private_segment_size.load(Relaxed),
+            group_segment_size: self.group_segment_size.load(Relaxed),
+        }
     }
 
     /// `None` also for a kind of packet whose layout we don't know.

@@ -7,10 +7,32 @@ use wavetap_clock::Interval;
 
 use crate::CodeObject;
 
-/// Words of the listener's own, which travel with a dispatch from its enqueue to its completion.
+/// Words of the listener's own, which travel with a job from its enqueue to its completion.
 pub type Note = SmallVec<[u64; 6]>;
 
+/// Something that the program has given to the GPU.
 #[derive(Clone, Debug, Default)]
+pub struct Job {
+    pub work: Work,
+    pub thread: u32,
+    /// Set on completion, unless the GPU gave no usable ticks.
+    pub time: Option<Interval>,
+    pub note: Note,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Work {
+    Dispatch(Dispatch),
+    Copy(MemoryCopy),
+}
+
+impl Default for Work {
+    fn default() -> Self {
+        Self::Dispatch(Dispatch::default())
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Dispatch {
     /// The listener's own id for the GPU.
     pub agent: u64,
@@ -18,15 +40,45 @@ pub struct Dispatch {
     pub queue: u64,
     /// 0 for a kernel that is in no known code object.
     pub kernel: u64,
-    pub thread: u32,
     pub private_segment_size: u32,
     pub group_segment_size: u32,
     pub workgroup: [u16; 3],
     /// In work-items.
     pub grid: [u32; 3],
-    /// Set on completion, unless the GPU gave no usable ticks.
-    pub time: Option<Interval>,
-    pub note: Note,
+}
+
+/// One of the runtime's asynchronous copies. Agents are the listener's own ids.
+#[derive(Clone, Copy, Debug)]
+pub struct MemoryCopy {
+    pub source: u64,
+    pub target: u64,
+    pub source_agent: u64,
+    pub target_agent: u64,
+    pub bytes: u64,
+    pub from_gpu: bool,
+    pub to_gpu: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ScratchAction {
+    Allocate,
+    Free,
+    Reclaim,
+}
+
+/// The runtime begins or ends a change to a queue's scratch memory. Both come on one thread.
+#[derive(Clone, Copy, Debug)]
+pub struct Scratch {
+    pub action: ScratchAction,
+    pub begins: bool,
+    /// As `hsa_amd_tool_event_kind_t`.
+    pub kind: u32,
+    pub agent: u64,
+    /// 0 for a queue of the runtime's own.
+    pub queue: u64,
+    pub flags: u32,
+    /// The index of the packet that needs an allocation. Its end also gives the bytes and wave slots.
+    pub details: [u64; 3],
 }
 
 /// Whose thread an enqueue is announced on.
@@ -38,7 +90,7 @@ pub enum Submitter {
     OtherThread,
 }
 
-/// How much the listener wants to know of dispatches.
+/// How much the listener wants to know of dispatches, or of copies.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Interest {
     None,
@@ -68,7 +120,7 @@ pub struct AgentIdentity {
     pub driver_id: Option<u32>,
 }
 
-/// Running totals of what could not be recorded in full.
+/// Running totals of what could not be recorded in full. Copies count as dispatches.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Losses {
     pub unfinished_dispatches: u64,
@@ -92,16 +144,18 @@ pub trait Listener: Sync {
     /// Called after its kernels' finished dispatches have been reported.
     fn code_object_unloading(&self, object: &'static CodeObject);
 
-    /// A dispatch is about to reach the GPU. If the answer is yes, exactly one call of
+    /// A job is about to reach the GPU. If the answer is yes, exactly one call of
     /// `completed` or `abandoned` will name it.
-    fn enqueue(&self, dispatch: &mut Dispatch, submitter: Submitter) -> bool;
+    fn enqueue(&self, job: &mut Job, submitter: Submitter) -> bool;
 
-    /// The calling thread has handed traced dispatches to the GPU, and may be slowed down here.
+    /// The calling thread has handed traced jobs to the GPU, and may be slowed down here.
     fn pace(&self);
 
-    /// Dispatches that have finished, in order of completion.
-    fn completed(&self, dispatches: &mut dyn Iterator<Item = &Dispatch>);
+    /// Jobs that have finished, in order of completion.
+    fn completed(&self, jobs: &mut dyn Iterator<Item = &Job>);
 
-    /// A dispatch whose end will never be known.
-    fn abandoned(&self, dispatch: &Dispatch);
+    /// A job whose end will never be known.
+    fn abandoned(&self, job: &Job);
+
+    fn scratch(&self, event: &Scratch);
 }

@@ -1,4 +1,4 @@
-//! Packets in flight, and the pool that their notes and signals come from.
+//! Packets and copies in flight, and the pool that their notes and signals come from.
 //!
 //! A flight keeps its signal for good, and goes back to the thread that made it only after its
 //! ticks are read, because the GPU overwrites them on reuse. An empty pool grows; it never waits.
@@ -11,9 +11,9 @@ use crossbeam::utils::CachePadded;
 use parking_lot::Mutex;
 
 use crate::mailbox::{Mailbox, Node, Stack};
-use crate::signal::{Signal, Ticks};
+use crate::signal::{Signal, Use};
 use crate::watch::{Ending, Outcome, Watch};
-use crate::{Dispatch, runtime};
+use crate::{Job, runtime};
 
 pub(crate) type Boxed = Box<Node<Flight>>;
 
@@ -29,12 +29,13 @@ pub(crate) enum Completion {
 }
 
 pub(crate) struct Flight {
-    pub dispatch: Dispatch,
+    pub job: Job,
     pub index: u64,
     pub enqueue_ns: u64,
     /// Whether the listener waits to hear of it. If not, it is here only to be forwarded.
     pub traced: bool,
     pub ordered: bool,
+    pub of: Use,
     /// The value of `EPOCH` when `signal` was made.
     epoch: u32,
     signal: Option<Signal>,
@@ -112,7 +113,8 @@ impl Flight {
     #[cold]
     fn new(home: &'static Home) -> Boxed {
         Node::new(Self {
-            dispatch: Dispatch::default(),
+            job: Job::default(),
+            of: Use::Packet,
             index: 0,
             enqueue_ns: 0,
             traced: false,
@@ -147,6 +149,12 @@ impl Flight {
         self.signal
     }
 
+    /// The signal that must take the place of the program's, if any.
+    #[inline]
+    pub fn replacement(&self) -> Option<Signal> {
+        self.signal.filter(|_| !matches!(self.completion, Completion::Own { .. }))
+    }
+
     pub fn outcome(&mut self) -> &'static Outcome {
         self.outcome.get_or_insert_with(|| Box::leak(Box::default()))
     }
@@ -163,7 +171,7 @@ impl Flight {
             }
             Completion::Lent | Completion::Substituted { .. } => {
                 let Some(signal) = self.live_signal() else { return Some(Ending::Unknown) };
-                let ticks: Ticks = (signal.value() < 1).then(|| signal.ticks())?;
+                let ticks = (signal.value() < 1).then(|| signal.ticks(self.of))?;
                 signal.rearm();
                 Some(Ending::Finished(ticks))
             }

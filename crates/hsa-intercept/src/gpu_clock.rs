@@ -1,4 +1,4 @@
-//! One GPU's clock: takes samples from the driver and keeps the fit.
+//! One agent's clock: takes samples from the driver and keeps the fit.
 #![allow(unsafe_code)]
 
 use std::os::fd::AsRawFd;
@@ -7,17 +7,19 @@ use once_cell::race::OnceBox;
 use wavetap_clock::{Clock, Sample};
 use wavetap_preload::time::now_ns;
 
-use crate::runtime::Agent;
+use crate::agents::Known;
+use crate::runtime;
 
 pub(crate) struct GpuClock {
     pub clock: Clock,
-    agent: Agent,
-    driver_id: Option<u32>,
+    pub known: &'static Known,
 }
 
 impl GpuClock {
-    pub fn new(agent: Agent, driver_id: Option<u32>) -> Self {
-        Self { clock: Clock::new(agent.ticks_per_second()), agent, driver_id }
+    pub fn new(known: &'static Known) -> Self {
+        let hz =
+            if known.is_gpu { known.agent.ticks_per_second() } else { runtime::system_ticks_per_second() };
+        Self { clock: Clock::new(hz), known }
     }
 
     /// Takes samples if the fit needs them. Without the driver, the runtime's own conversion of
@@ -28,7 +30,7 @@ impl GpuClock {
             if !self.clock.wants_sample(now_ns()) {
                 return;
             }
-            match self.driver_id.and_then(ask_driver) {
+            match if self.known.is_gpu { self.known.driver_id.and_then(ask_driver) } else { ask_system() } {
                 Some(sample) => self.clock.add_sample(sample),
                 None => {
                     if let Some(sample) = recent_tick.and_then(|tick| self.ask_runtime(tick)) {
@@ -43,9 +45,14 @@ impl GpuClock {
     fn ask_runtime(&self, tick: u64) -> Option<Sample> {
         /// The runtime reads the same two counters, and keeps no bracket.
         const UNCERTAINTY_NS: u64 = 10_000;
-        let ns = self.agent.convert_tick(tick)?;
+        let ns = self.known.agent.convert_tick(tick)?;
         Some(Sample { before_ns: ns.saturating_sub(UNCERTAINTY_NS), tick, after_ns: ns + UNCERTAINTY_NS })
     }
+}
+
+fn ask_system() -> Option<Sample> {
+    let before_ns = now_ns();
+    Some(Sample { before_ns, tick: runtime::system_tick()?, after_ns: now_ns() })
 }
 
 /// `kfd_ioctl_get_clock_counters_args`.

@@ -12,24 +12,21 @@ use parking_lot::Mutex;
 use wavetap_clock::{Span, Timeline};
 use wavetap_preload::time::now_ns;
 
-use crate::flight::{self, Boxed, Completion};
+use crate::agents::Known;
+use crate::flight::{self, Boxed, Completion, Flight};
 use crate::gpu_clock::GpuClock;
+use crate::mailbox::Mailbox;
 use crate::queues::Queue;
 use crate::runtime::{self, Agent};
 use crate::session::{self, LOSSES};
-use crate::signal::Ticks;
+use crate::signal::{Ticks, Use};
+use crate::timer;
 use crate::watch::Ending;
-use crate::{AgentIdentity, timer};
 
-struct Gpu {
-    agent: Agent,
-    id: u64,
-    clock: GpuClock,
-}
-
-/// One queue's packets in flight, in queue order.
+/// One queue's packets in flight, in queue order, or one agent's copies.
 struct Lane {
-    queue: &'static Queue,
+    submitted: &'static Mailbox<Flight>,
+    /// An index into the clocks.
     gpu: usize,
     flights: VecDeque<Boxed>,
     timeline: Timeline,
@@ -46,7 +43,7 @@ struct Ended {
 }
 
 struct Harvest {
-    gpus: Vec<Gpu>,
+    gpus: Vec<GpuClock>,
     lanes: Vec<Lane>,
     /// The runtime may be shutting down, so none of its memory may be touched.
     paused: bool,
@@ -96,7 +93,7 @@ pub(crate) fn pass() -> Progress {
 pub(crate) fn refresh_clocks() {
     let Harvest { gpus, lanes, paused: false, .. } = &mut *HARVEST.lock() else { return };
     for lane in lanes.iter().filter(|lane| !lane.flights.is_empty()) {
-        gpus[lane.gpu].clock.refresh(None);
+        gpus[lane.gpu].refresh(None);
     }
 }
 
@@ -134,38 +131,33 @@ pub fn write_off() {
 fn abandon(flight: &mut Boxed) {
     if std::mem::take(&mut flight.traced) {
         LOSSES.unfinished_dispatches.fetch_add(1, Relaxed);
-        session::listener().inspect(|listener| listener.abandoned(&flight.dispatch));
+        session::listener().inspect(|listener| listener.abandoned(&flight.job));
     }
 }
 
-pub(crate) fn set_gpus(gpus: impl Iterator<Item = (Agent, AgentIdentity)>) {
-    let gpu = |(agent, identity): (Agent, AgentIdentity)| Gpu {
-        agent,
-        id: identity.id,
-        clock: GpuClock::new(agent, identity.driver_id),
-    };
-    HARVEST.lock().gpus = gpus.map(gpu).collect();
+pub(crate) fn add_agent(known: &'static Known) {
+    let mut harvest = HARVEST.lock();
+    let gpu = harvest.gpus.len();
+    harvest.gpus.push(GpuClock::new(known));
+    harvest.lanes.push(Lane::new(&known.copies, gpu));
 }
 
 /// Returns the listener's id of the queue's GPU, or `None` if the agent is no GPU.
 pub(crate) fn add_queue(queue: &'static Queue, agent: Agent) -> Option<u64> {
     let mut harvest = HARVEST.lock();
-    let gpu = harvest.gpus.iter().position(|gpu| gpu.agent == agent)?;
-    harvest.lanes.push(Lane {
-        queue,
-        gpu,
-        flights: VecDeque::new(),
-        timeline: Timeline::default(),
-        placed_up_to: 0,
-    });
-    harvest.gpus[gpu].clock.refresh(None);
-    Some(harvest.gpus[gpu].id)
+    let gpu = harvest.gpus.iter().position(|gpu| gpu.known.agent == agent && gpu.known.is_gpu)?;
+    harvest.lanes.push(Lane::new(&queue.submitted, gpu));
+    harvest.gpus[gpu].refresh(None);
+    Some(harvest.gpus[gpu].known.id)
 }
 
 /// The queue has been destroyed. What had not finished by then never will.
 pub(crate) fn remove_queue(queue: &'static Queue) {
     let mut harvest = HARVEST.lock();
-    let Some(lane) = harvest.lanes.iter().position(|lane| std::ptr::eq(lane.queue, queue)) else { return };
+    let Some(lane) = harvest.lanes.iter().position(|lane| std::ptr::eq(lane.submitted, &*queue.submitted))
+    else {
+        return;
+    };
     if !harvest.paused {
         harvest.pass();
     }
@@ -191,6 +183,12 @@ pub(crate) fn forget_all() {
     harvest.gpus.clear();
 }
 
+impl Lane {
+    fn new(submitted: &'static Mailbox<Flight>, gpu: usize) -> Self {
+        Self { submitted, gpu, flights: VecDeque::new(), timeline: Timeline::default(), placed_up_to: 0 }
+    }
+}
+
 impl Harvest {
     fn flights(&mut self) -> impl Iterator<Item = &mut Boxed> {
         self.lanes.iter_mut().flat_map(|lane| &mut lane.flights)
@@ -214,8 +212,8 @@ impl Harvest {
     }
 
     fn take_in(&mut self, lane: usize) {
-        let Lane { queue, flights, .. } = &mut self.lanes[lane];
-        self.passed_over.extend(queue.submitted.take_all());
+        let Lane { submitted, flights, .. } = &mut self.lanes[lane];
+        self.passed_over.extend(submitted.take_all());
         while let Some(flight) = self.passed_over.pop() {
             self.forwards += usize::from(matches!(flight.completion, Completion::Substituted { .. }));
             // Threads that share a queue ring out of order, but not by much.
@@ -266,10 +264,13 @@ impl Harvest {
         };
         // All evidence goes into a fit before it places anything, so that one batch has one fit.
         for batch in ended.chunk_by(|a, b| a.lane == b.lane) {
-            let clock = &mut gpus[lanes[batch[0].lane].gpu].clock;
+            let clock = &mut gpus[lanes[batch[0].lane].gpu];
             let mut last_tick = None;
             for span in batch.iter().filter_map(span) {
-                clock.clock.observe(&span);
+                // Which GPU timed a copy is only inferred, so it is no evidence against a fit.
+                if batch[0].flight.of == Use::Packet {
+                    clock.clock.observe(&span);
+                }
                 last_tick = Some(span.end_tick).filter(|&tick| tick != 0).or(last_tick);
             }
             clock.refresh(last_tick);
@@ -281,14 +282,14 @@ impl Harvest {
             let in_order = ended.flight.index >= lane.placed_up_to;
             lane.placed_up_to = lane.placed_up_to.max(ended.flight.index);
             let time =
-                gpus[lane.gpu].clock.clock.place(&span, &mut lane.timeline, ended.flight.ordered && in_order);
+                gpus[lane.gpu].clock.place(&span, &mut lane.timeline, ended.flight.ordered && in_order);
             if time.is_none() {
                 LOSSES.untimed_dispatches.fetch_add(1, Relaxed);
             }
-            ended.flight.dispatch.time = time;
+            ended.flight.job.time = time;
         }
         ended.sort_unstable_by_key(|ended| {
-            (ended.flight.dispatch.time.map_or(seen_ns, |time| time.end_ns), ended.sequence)
+            (ended.flight.job.time.map_or(seen_ns, |time| time.end_ns), ended.sequence)
         });
     }
 
@@ -296,7 +297,7 @@ impl Harvest {
         let finished =
             self.ended.iter().filter(|ended| ended.flight.traced && ended.ending != Ending::Unknown);
         if let Some(listener) = session::listener() {
-            listener.completed(&mut finished.map(|ended| &ended.flight.dispatch));
+            listener.completed(&mut finished.map(|ended| &ended.flight.job));
         }
         // The program hears of a substituted packet only now, after its record has been made.
         for Ended { mut flight, ending, .. } in self.ended.drain(..) {
@@ -305,7 +306,7 @@ impl Harvest {
             }
             if let Completion::Substituted { signal, watch, incarnation } = flight.completion {
                 self.forwards -= 1;
-                if watch.forward(signal, incarnation, ending) {
+                if watch.forward(signal, flight.of, incarnation, ending) {
                     runtime::complete_signal(signal);
                 }
             }

@@ -6,6 +6,7 @@
 #![allow(unsafe_code)]
 
 mod lifecycle;
+mod memory;
 mod queue;
 mod signal;
 
@@ -28,5 +29,6 @@ pub(crate) fn install(table: ApiTable) {
     // Other threads may be running. A doorbell must be ours before any index is held back for it.
     signal::install(table);
     lifecycle::install(table);
+    memory::install(table);
     queue::install(table);
 }

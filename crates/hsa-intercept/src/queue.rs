@@ -16,7 +16,7 @@ use crate::aql::{Packet, RawQueue};
 /// Set in `reserved` once the queue has been let go, so that one atomic step both reserves and tests.
 const LET_GO: u64 = 1 << 63;
 
-/// What is known of one lap of one slot: the lap, a stage, and the thread that reserved it.
+/// What is known of one index: the lap, a stage, and the thread that reserved it.
 #[derive(Clone, Copy, PartialEq, Eq)]
 struct Stamp(u64);
 
@@ -61,6 +61,8 @@ pub(crate) struct HeldIndex {
     owed: AtomicU64,
     /// The write index when the queue was adopted.
     first: AtomicU64,
+    size: u64,
+    /// More than the ring has slots, because producers reserve first and then wait for room.
     stamps: Box<[AtomicU64]>,
 }
 
@@ -73,11 +75,17 @@ impl HeldIndex {
             read_seen,
             owed,
             first,
-            stamps: (0..size).map(|_| AtomicU64::new(0)).collect(),
+            size,
+            stamps: (0..(2 * size).max(4096)).map(|_| AtomicU64::new(0)).collect(),
         }
     }
 
     pub fn size(&self) -> u64 {
+        self.size
+    }
+
+    #[inline]
+    fn stamp_count(&self) -> u64 {
         self.stamps.len() as u64
     }
 
@@ -132,8 +140,8 @@ impl HeldIndex {
             }
             match self.reserved.compare_exchange_weak(old, end, SeqCst, Relaxed) {
                 Ok(_) => {
-                    // A slot whose last lap is unpublished still needs its stamp.
-                    for index in old..end.min(self.published() + self.size()) {
+                    // A stamp whose last lap is unpublished is still needed.
+                    for index in old..end.min(self.published() + self.stamp_count()) {
                         self.stamp(index, thread);
                     }
                     return Some(old);
@@ -156,8 +164,8 @@ impl HeldIndex {
 
     #[inline]
     fn slot(&self, index: u64) -> (&AtomicU64, u64) {
-        let lap = (index - self.first.load(Relaxed)) >> self.size().trailing_zeros();
-        (&self.stamps[(index & (self.size() - 1)) as usize], lap + 1)
+        let lap = (index - self.first.load(Relaxed)) >> self.stamp_count().trailing_zeros();
+        (&self.stamps[(index & (self.stamp_count() - 1)) as usize], lap + 1)
     }
 
     /// Whether the slot's packet is that of `index`, and not of the lap before.
@@ -282,7 +290,7 @@ mod tests {
         assert_eq!(ring(raw, &index, Claim::OwnedBy(1)), (vec![], None));
         raw.consume();
         raw.fill(first + 2);
-        assert_eq!(ring(raw, &index, Claim::OwnedBy(1)), (vec![(first + 2, 0)], Some(first + 2)));
+        assert_eq!(ring(raw, &index, Claim::OwnedBy(1)), (vec![(first + 2, 1)], Some(first + 2)));
     }
 
     #[test]

@@ -95,7 +95,15 @@ pub(crate) fn for_call(raw: RawQueue) -> Option<&'static Queue> {
 #[cold]
 fn adopt_old(raw: RawQueue) -> Option<&'static Queue> {
     // Host software reads a soft queue through the same calls, and must see the real index.
-    raw.is_hardware().then(|| adopt(raw, runtime::agent_of(raw)))
+    raw.is_hardware().then(|| adopt(raw, runtime::agent_of(raw).or_else(crate::agents::only_gpu)))
+}
+
+/// The id of the queue at `address`, and the listener's id of its GPU. Each is 0 if it isn't known.
+pub(crate) fn ids_of(raw: RawQueue) -> (u64, u64) {
+    match BY_ADDRESS.get(raw.address()) {
+        Some(queue) => (queue.id(), queue.agent()),
+        None => (0, runtime::agent_of(raw).and_then(crate::agents::find).map_or(0, |known| known.id)),
+    }
 }
 
 #[inline]

@@ -61,6 +61,18 @@ impl Agent {
         handles.into_iter().map(Self).collect()
     }
 
+    /// Its memory pools. A pool and the region of the same memory have one handle.
+    pub fn pools(self) -> Vec<u64> {
+        type Visitor = unsafe extern "C" fn(u64, *mut c_void) -> Status;
+        let mut handles = Vec::<u64>::new();
+        let list = (&raw mut handles).cast();
+        // SAFETY: see the module; `collect` gets its vector.
+        unsafe {
+            call!(AmdExt[amd_ext::hsa_amd_agent_iterate_memory_pools](self.0 => u64, collect => Visitor, list => *mut c_void) -> Status)
+        };
+        handles
+    }
+
     /// No attribute that we read is longer than 64 bytes; shorter ones are little-endian.
     fn attribute(self, attribute: u32) -> Option<[u8; 64]> {
         // SAFETY: the handle is the runtime's, and the room is enough for every attribute below.
@@ -131,39 +143,28 @@ impl Agent {
     }
 }
 
+fn system_number(attribute: u32) -> Option<u64> {
+    let mut number = 0u64;
+    // SAFETY: see the module; no attribute that we read is longer, and shorter ones are little-endian.
+    let status = unsafe {
+        call!(Core[core::hsa_system_get_info](attribute => u32, &mut number => *mut u64) -> Status)
+    };
+    (status == Some(SUCCESS)).then_some(number)
+}
+
+/// The clock on which the runtime times the copies that the CPU performs.
+pub(crate) fn system_tick() -> Option<u64> {
+    system_number(2)
+}
+
 /// `None` once the runtime has shut down.
 pub(crate) fn system_ticks_per_second() -> Option<u64> {
-    const TIMESTAMP_FREQUENCY: u32 = 3;
-    let mut hz = 0u64;
-    // SAFETY: see the module; this attribute is 64 bits.
-    let status = unsafe {
-        call!(Core[core::hsa_system_get_info](TIMESTAMP_FREQUENCY => u32, &mut hz => *mut u64) -> Status)
-    };
-    Some(hz).filter(|&hz| hz != 0 && status == Some(SUCCESS))
+    system_number(3).filter(|&hz| hz != 0)
 }
 
 /// As major * 10000 + minor * 100.
 pub fn runtime_version() -> u64 {
-    let part = |attribute: u32| {
-        let mut number = 0u16;
-        // SAFETY: see the module; the two version attributes are 16 bits.
-        unsafe {
-            call!(Core[core::hsa_system_get_info](attribute => u32, &mut number => *mut u16) -> Status)
-        };
-        u64::from(number)
-    };
-    part(0) * 10_000 + part(1) * 100
-}
-
-/// Asks a runtime whose table we don't have whether it has started.
-pub(crate) fn is_up(system_get_info: wavetap_preload::library::Address) -> bool {
-    const VERSION_MAJOR: u32 = 0;
-    let mut version = 0u16;
-    // SAFETY: the address is that of the runtime's `hsa_system_get_info`; this attribute is 16 bits.
-    unsafe {
-        let function: unsafe extern "C" fn(u32, *mut u16) -> Status = std::mem::transmute(system_get_info);
-        function(VERSION_MAJOR, &mut version) == SUCCESS
-    }
+    system_number(0).unwrap_or(0) * 10_000 + system_number(1).unwrap_or(0) * 100
 }
 
 /// A signal of value 1 that raises no interrupt.

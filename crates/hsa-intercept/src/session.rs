@@ -1,17 +1,15 @@
 //! The life of the runtime under our hooks: attach, shut down, start again, fork.
 
-use std::path::Path;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release, SeqCst};
 use std::sync::atomic::{AtomicBool, AtomicI64, AtomicU8, AtomicU64, AtomicUsize};
 
 use once_cell::race::OnceBox;
-use parking_lot::Mutex;
-use wavetap_preload::library::Library;
+
 use wavetap_preload::process;
 
-use crate::runtime::{self, Agent};
 use crate::{
-    ApiTable, Interest, Listener, Losses, code_object, flight, harvest, hooks, queues, table, timer, watch,
+    ApiTable, Interest, Listener, Losses, agents, code_object, flight, harvest, hooks, queues, runtime,
+    table, timer, watch,
 };
 
 pub(crate) struct Counters {
@@ -29,9 +27,10 @@ pub(crate) static LOSSES: Counters = Counters {
 };
 
 static LISTENER: OnceBox<&'static dyn Listener> = OnceBox::new();
-/// An [`Interest`], or `STOPPED`.
+static DISPATCHES: AtomicU8 = AtomicU8::new(Interest::None as u8);
+static COPIES: AtomicU8 = AtomicU8::new(Interest::None as u8);
+/// The greater of those two.
 static INTEREST: AtomicU8 = AtomicU8::new(Interest::None as u8);
-const STOPPED: u8 = 3;
 /// The address of the table that has our hooks, or 0.
 static TABLE: AtomicUsize = AtomicUsize::new(0);
 /// While this is false, every hook passes straight through.
@@ -42,8 +41,6 @@ static FORKED: AtomicBool = AtomicBool::new(false);
 static REFERENCES: AtomicI64 = AtomicI64::new(0);
 static LATE: AtomicBool = AtomicBool::new(false);
 static SHUTTING_DOWN: AtomicBool = AtomicBool::new(false);
-/// The runtime's agents and the listener's ids for them.
-static AGENTS: Mutex<Vec<(Agent, u64)>> = Mutex::new(Vec::new());
 
 /// Names the one listener of the process. Later calls do nothing.
 pub fn set_listener(listener: &'static dyn Listener) {
@@ -57,14 +54,12 @@ pub(crate) fn listener() -> Option<&'static dyn Listener> {
     LISTENER.get().copied()
 }
 
-/// Takes effect for every doorbell that is rung after it returns. It never waits for the GPU.
-pub fn set_interest(interest: Interest) {
-    let _ = INTEREST.fetch_update(SeqCst, SeqCst, |old| (old != STOPPED).then_some(interest as u8));
-}
-
-/// No later dispatch is traced. The signals of those in flight are still looked after.
-pub fn stop_for_good() {
-    let _ = INTEREST.fetch_update(SeqCst, SeqCst, |old| (old != Interest::None as u8).then_some(STOPPED));
+/// Takes effect for everything that is submitted after it returns, and never waits for the GPU.
+/// Calls must not overlap.
+pub fn set_interest(dispatches: Interest, copies: Interest) {
+    INTEREST.store(dispatches.max(copies) as u8, SeqCst);
+    DISPATCHES.store(dispatches as u8, SeqCst);
+    COPIES.store(copies as u8, SeqCst);
 }
 
 /// Starts the thread that collects dispatches, if there is a runtime and any interest in them.
@@ -78,9 +73,19 @@ pub fn start_harvesting() {
 pub(crate) fn interest() -> Interest {
     match INTEREST.load(Acquire) {
         0 => Interest::None,
-        1 | STOPPED => Interest::Later,
+        1 => Interest::Later,
         _ => Interest::Now,
     }
+}
+
+#[inline]
+pub(crate) fn wants_dispatches() -> bool {
+    DISPATCHES.load(Acquire) == Interest::Now as u8
+}
+
+#[inline]
+pub(crate) fn wants_copies() -> bool {
+    COPIES.load(Acquire) == Interest::Now as u8
 }
 
 #[inline]
@@ -107,12 +112,6 @@ pub fn losses() -> Losses {
     }
 }
 
-/// Whether an HSA runtime has started in this process, with or without our hooks.
-pub fn runtime_is_up() -> bool {
-    let library = Library::loaded(Path::new("libhsa-runtime64.so.1"));
-    library.and_then(|library| library.symbol(c"hsa_system_get_info")).is_some_and(runtime::is_up)
-}
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Attached {
     Now,
@@ -126,13 +125,19 @@ pub enum Attached {
 pub fn attach(table: ApiTable, late: bool) -> Attached {
     match TABLE.compare_exchange(0, table.address(), SeqCst, SeqCst) {
         Ok(_) => {}
-        Err(address) if address == table.address() => return Attached::Already,
+        Err(address) if address == table.address() => {
+            // We found the table ourselves while the runtime was still starting, after all.
+            if !late && is_attached() && LATE.swap(false, SeqCst) {
+                agents::identify();
+            }
+            return Attached::Already;
+        }
         Err(_) => return Attached::OtherRuntime,
     }
     table::save_originals(table);
     REFERENCES.store(1, SeqCst);
     LATE.store(late, SeqCst);
-    identify_agents();
+    agents::identify();
     ATTACHED.store(true, Release);
     hooks::install(table);
     runtime::enable_copy_profiling();
@@ -141,20 +146,6 @@ pub fn attach(table: ApiTable, late: bool) -> Attached {
     }
     start_harvesting();
     Attached::Now
-}
-
-fn identify_agents() {
-    let agents = Agent::all();
-    let facts: Vec<_> = agents.iter().map(|agent| agent.facts()).collect();
-    let identities = listener().map(|listener| listener.identify(&facts)).unwrap_or_default();
-    let all = || agents.iter().copied().zip(identities.iter().copied());
-    *AGENTS.lock() = all().map(|(agent, identity)| (agent, identity.id)).collect();
-    harvest::set_gpus(all().zip(&facts).filter(|(_, facts)| facts.is_gpu).map(|(gpu, _)| gpu));
-}
-
-/// The listener's id of an agent, or 0.
-pub(crate) fn agent_id(agent: Agent) -> u64 {
-    AGENTS.lock().iter().find(|(known, _)| *known == agent).map_or(0, |&(_, id)| id)
 }
 
 pub(crate) fn initialised_again() {
@@ -183,6 +174,7 @@ pub(crate) fn shut_down<R>(shut_down: impl FnOnce() -> R) -> R {
         ATTACHED.store(false, SeqCst);
         harvest::forget_all();
         queues::forget_all();
+        agents::forget_all();
         watch::forget_all();
         flight::forget_signals();
         code_object::unload_all();

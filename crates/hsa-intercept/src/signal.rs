@@ -1,7 +1,8 @@
 //! A signal as the GPU sees it.
 //!
 //! # Safety
-//! A signal's handle is the address of its `amd_signal_t`. A [`Signal`] is used only while the
+//! A signal's handle is the address of its `amd_signal_t`, at the start of 128 bytes of ROCr's.
+//! A [`Signal`] is used only while the
 //! signal lives: ours until the runtime shuts down, the program's until its destroy hook returns.
 #![allow(unsafe_code)]
 
@@ -17,6 +18,22 @@ pub(crate) struct Layout {
     start_tick: AtomicU64,
     end_tick: AtomicU64,
     queue: AtomicU64,
+    reserved: AtomicU64,
+    // The rest is ROCr's own, and is used only if `mark` shows that it is laid out as we know it.
+    copy_start_tick: AtomicU64,
+    object: AtomicU64,
+    mark: AtomicU64,
+    padding: AtomicU64,
+    copy_end_tick: AtomicU64,
+}
+
+const MARK: u64 = 0x71fc_ca6a_3d5d_5276;
+
+/// What a signal is the completion of. A copy engine writes its ticks to a place of its own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Use {
+    Packet,
+    Copy,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -47,21 +64,39 @@ impl Signal {
         self.0.value.load(Acquire)
     }
 
-    /// The GPU writes these before it lowers the value, so read the value first.
     #[inline]
-    pub fn ticks(self) -> Ticks {
-        let end = self.0.end_tick.load(Acquire);
-        Ticks { start: self.0.start_tick.load(Acquire), end }
+    fn packet_ticks(self) -> [&'static AtomicU64; 2] {
+        [&self.0.start_tick, &self.0.end_tick]
     }
 
-    pub fn set_ticks(self, ticks: Ticks) {
-        self.0.start_tick.store(ticks.start, Relaxed);
-        self.0.end_tick.store(ticks.end, Relaxed);
+    fn copy_ticks(self) -> Option<[&'static AtomicU64; 2]> {
+        (self.0.mark.load(Relaxed) == MARK).then_some([&self.0.copy_start_tick, &self.0.copy_end_tick])
     }
 
-    /// Readies one of our own signals for its next packet.
+    /// The GPU writes these before it lowers the value, so read the value first. A copy that the
+    /// runtime performs with a kernel, or on the CPU, has them where a packet has.
+    #[inline]
+    pub fn ticks(self, of: Use) -> Ticks {
+        let by_engine =
+            if of == Use::Copy { self.copy_ticks().filter(|[_, end]| end.load(Acquire) != 0) } else { None };
+        let [start, end] = by_engine.unwrap_or(self.packet_ticks());
+        let end = end.load(Acquire);
+        Ticks { start: start.load(Acquire), end }
+    }
+
+    #[inline]
+    pub fn set_ticks(self, of: Use, ticks: Ticks) {
+        let places = if of == Use::Copy { self.copy_ticks() } else { Some(self.packet_ticks()) };
+        if let Some([start, end]) = places {
+            start.store(ticks.start, Relaxed);
+            end.store(ticks.end, Relaxed);
+        }
+    }
+
+    /// Readies one of our own signals for its next use.
+    #[inline]
     pub fn rearm(self) {
-        self.set_ticks(Ticks::default());
+        self.set_ticks(Use::Packet, Ticks::default());
         self.0.value.store(1, Relaxed);
     }
 

@@ -3,16 +3,14 @@
 //! One packet goes in and one comes out, with its header unchanged. Only its completion signal is
 //! ever written.
 
-use std::sync::atomic::Ordering::Relaxed;
-
-use wavetap_preload::{boundary, thread, time};
+use wavetap_preload::{boundary, thread};
 
 use crate::aql::{Packet, RawQueue};
-use crate::flight::{self, Boxed, Completion};
+
 use crate::queue::Claim;
 use crate::queues::Queue;
-use crate::signal::Signal;
-use crate::{Interest, Listener, Submitter, code_object, runtime, session, timer, watch};
+use crate::signal::Use;
+use crate::{Interest, Listener, Work, code_object, follow, runtime, session, timer};
 
 /// The program rings for every packet up to `index`. Returns false if the queue is not held, and
 /// the program's own store must go through.
@@ -80,95 +78,22 @@ fn prepare_all(queue: &'static Queue, raw: RawQueue, claim: Claim) -> (bool, boo
 #[inline]
 fn prepare(listener: &dyn Listener, queue: &'static Queue, packet: &Packet, index: u64, owner: u32) -> bool {
     let header = packet.header();
-    let own_signal = packet.completion_signal(header);
-    let wanted = header.is_dispatch() && session::interest() == Interest::Now;
-    let traced = if wanted { announce(listener, queue, packet, owner) } else { None };
-    let is_traced = traced.is_some();
-    let flight = match (traced, own_signal) {
-        (Some(flight), None) => lend(listener, flight, packet),
-        (Some(flight), Some(signal)) => follow(listener, flight, packet, signal),
-        (None, Some(signal)) => keep_apart(listener, packet, signal),
-        (None, None) => None,
+    let work = (header.is_dispatch() && session::wants_dispatches()).then(|| {
+        Work::Dispatch(packet.describe(
+            queue.agent(),
+            queue.id(),
+            code_object::kernel_id(packet.kernel_object()),
+        ))
+    });
+    let Some(mut flight) =
+        follow::begin(listener, work, owner, Use::Packet, packet.completion_signal(header))
+    else {
+        return false;
     };
-    if let Some(mut flight) = flight {
-        let forwarded = matches!(flight.completion, Completion::Substituted { .. });
-        flight.index = index;
-        flight.ordered = header.is_ordered();
-        flight.enqueue_ns = time::now_ns();
-        queue.submitted.push(flight);
-        if forwarded { timer::hurry() } else { timer::wake() }
+    if let Some(signal) = flight.replacement() {
+        packet.set_completion_signal(signal);
     }
-    is_traced
-}
-
-#[inline]
-fn announce(listener: &dyn Listener, queue: &Queue, packet: &Packet, owner: u32) -> Option<Boxed> {
-    let this_thread = thread::id();
-    let mut flight = flight::take();
-    let dispatch = &mut flight.dispatch;
-    packet.describe(dispatch);
-    dispatch.agent = queue.agent();
-    dispatch.queue = queue.id();
-    dispatch.kernel = code_object::kernel_id(packet.kernel_object());
-    dispatch.thread = if owner == 0 { this_thread } else { owner };
-    dispatch.time = None;
-    dispatch.note.clear();
-    let submitter =
-        if dispatch.thread == this_thread { Submitter::ThisThread } else { Submitter::OtherThread };
-    flight.traced = listener.enqueue(dispatch, submitter);
-    if !flight.traced {
-        flight::give_back(flight);
-        return None;
-    }
-    Some(flight)
-}
-
-/// Puts the flight's own signal into the packet.
-#[inline]
-fn lend(listener: &dyn Listener, mut flight: Boxed, packet: &Packet) -> Option<Boxed> {
-    let Some(signal) = flight.signal() else {
-        if flight.traced {
-            session::LOSSES.untraced_dispatches.fetch_add(1, Relaxed);
-            listener.abandoned(&flight.dispatch);
-        }
-        flight::give_back(flight);
-        return None;
-    };
-    packet.set_completion_signal(signal);
-    flight.completion = Completion::Lent;
-    Some(flight)
-}
-
-/// Follows a traced dispatch through the program's own signal, unless that is shared.
-fn follow(listener: &dyn Listener, mut flight: Boxed, packet: &Packet, signal: Signal) -> Option<Boxed> {
-    let watch = watch::of(signal);
-    match watch.claim(signal, Some(flight.outcome())) {
-        Some(claim) => {
-            flight.completion = Completion::Own { signal, watch, claim };
-            Some(flight)
-        }
-        None => substitute(listener, flight, packet, signal),
-    }
-}
-
-/// Notes that an untraced packet has the signal, and keeps it from overwriting a traced one's ticks.
-fn keep_apart(listener: &dyn Listener, packet: &Packet, signal: Signal) -> Option<Boxed> {
-    let watch = watch::of(signal);
-    if watch.claim(signal, None).is_some() {
-        return None;
-    }
-    if !watch.is_traced() {
-        watch.crowd();
-        return None;
-    }
-    let mut flight = flight::take();
-    flight.traced = false;
-    substitute(listener, flight, packet, signal)
-}
-
-fn substitute(listener: &dyn Listener, flight: Boxed, packet: &Packet, signal: Signal) -> Option<Boxed> {
-    let watch = watch::of(signal);
-    let mut flight = lend(listener, flight, packet)?;
-    flight.completion = Completion::Substituted { signal, watch, incarnation: watch.expect_forward() };
-    Some(flight)
+    flight.index = index;
+    flight.ordered = header.is_ordered();
+    follow::launch(flight, &queue.submitted)
 }

@@ -5,12 +5,16 @@
 //! loaded. No slot past a table's own size is touched.
 #![allow(unsafe_code)]
 
+mod search;
+
 use std::ffi::c_void;
 use std::ptr::NonNull;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::{Relaxed, Release};
 
 use wavetap_abi::hsa::amd_ext;
+
+pub use self::search::{Search, search};
 
 /// The tables that the root table points to, in its order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -10,7 +10,7 @@ use std::sync::atomic::{AtomicBool, AtomicI64, AtomicU8, AtomicU32, AtomicU64};
 
 use wavetap_preload::map::{HandleMap, StaticRef};
 
-use crate::signal::{Signal, Ticks};
+use crate::signal::{Signal, Ticks, Use};
 
 /// How a packet ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -57,8 +57,10 @@ const CLAIMING: u64 = 2;
 const DISTURBED: u64 = 4;
 /// Several untraced packets have it, so one completion does not free it.
 const CROWDED: u64 = 8;
+/// What has it is a copy, not a packet.
+const COPY: u64 = 16;
 /// The bits above the flags count claims.
-const ONE_CLAIM: u64 = 16;
+const ONE_CLAIM: u64 = 32;
 
 #[derive(Default)]
 pub(crate) struct Watch {
@@ -95,16 +97,27 @@ pub(crate) fn forget_all() {
 impl Watch {
     /// Takes the signal for a packet that is about to be published, and returns the claim's
     /// number. `None` if a packet in flight has it.
-    pub fn claim(&self, signal: Signal, outcome: Option<&'static Outcome>) -> Option<u64> {
+    pub fn claim(&self, signal: Signal, of: Use, outcome: Option<&'static Outcome>) -> Option<u64> {
         self.settle(signal);
         let idle = self.state.load(Acquire);
         if idle & (BUSY | CLAIMING) != 0 || (outcome.is_some() && self.forwards.load(Acquire) != 0) {
             return None;
         }
         let claim = idle + ONE_CLAIM;
-        self.state.compare_exchange(idle, claim | CLAIMING, SeqCst, Relaxed).ok()?;
+        self.state
+            .compare_exchange(
+                idle,
+                claim | CLAIMING | if of == Use::Copy { COPY } else { 0 },
+                SeqCst,
+                Relaxed,
+            )
+            .ok()?;
         self.value_before.store(signal.value(), Relaxed);
-        self.end_tick_before.store(signal.ticks().end, Relaxed);
+        self.end_tick_before.store(signal.ticks(Use::Packet).end, Relaxed);
+        if of == Use::Copy {
+            // The runtime is about to do the same.
+            signal.set_ticks(Use::Copy, Ticks::default());
+        }
         outcome.inspect(|outcome| outcome.state.store(0, Relaxed));
         self.outcome.set(outcome);
         self.news.store(true, Relaxed);
@@ -114,7 +127,7 @@ impl Watch {
 
     /// Whether the claim's packet is still thought to be in flight.
     pub fn is_held_by(&self, claim: u64) -> bool {
-        self.state.load(Acquire) & !(DISTURBED | CROWDED) == claim | BUSY
+        self.state.load(Acquire) & !(DISTURBED | CROWDED | COPY) == claim | BUSY
     }
 
     /// Whether the ticks of a traced dispatch are, or will be, in the signal.
@@ -138,7 +151,8 @@ impl Watch {
     /// Frees the signal if its packet has finished.
     pub fn settle(&self, signal: Signal) {
         self.end_if(|state| {
-            let (value, ticks) = (signal.value(), signal.ticks());
+            let (value, ticks) =
+                (signal.value(), signal.ticks(if state & COPY == 0 { Use::Packet } else { Use::Copy }));
             let lowered = value < self.value_before.load(Relaxed);
             let fresh = ticks.end != self.end_tick_before.load(Relaxed);
             if fresh && state & CROWDED == 0 && (lowered || state & DISTURBED != 0) {
@@ -205,7 +219,7 @@ impl Watch {
 
     /// Does all that the GPU would have done to the signal but lower it. Returns whether the caller
     /// must do that.
-    pub fn forward(&self, signal: Signal, incarnation: u32, ending: Ending) -> bool {
+    pub fn forward(&self, signal: Signal, of: Use, incarnation: u32, ending: Ending) -> bool {
         if self.incarnation.load(Acquire) != incarnation {
             return false;
         }
@@ -215,7 +229,7 @@ impl Watch {
                 // The packet that has the signal must not take this for its own completion.
                 self.value_before.fetch_sub(1, SeqCst);
             } else if ticks.end != 0 {
-                signal.set_ticks(ticks);
+                signal.set_ticks(of, ticks);
             }
         }
         self.forwards.fetch_sub(1, SeqCst);
@@ -232,13 +246,13 @@ mod tests {
     fn traced(value: i64) -> (Signal, Watch, &'static Outcome) {
         let (signal, watch, outcome) =
             (Signal::in_plain_memory(value), Watch::default(), &*Box::leak(Box::default()));
-        signal.set_ticks(Ticks { start: 10, end: 20 });
-        assert!(watch.claim(signal, Some(outcome)).is_some());
+        signal.set_ticks(Use::Packet, Ticks { start: 10, end: 20 });
+        assert!(watch.claim(signal, Use::Packet, Some(outcome)).is_some());
         (signal, watch, outcome)
     }
 
     fn finish(signal: Signal) {
-        signal.set_ticks(TICKS);
+        signal.set_ticks(Use::Packet, TICKS);
         signal.add(-1);
     }
 
@@ -265,7 +279,7 @@ mod tests {
         let (signal, watch, outcome) = traced(1);
         watch.before_write(signal);
         signal.add(1);
-        assert_eq!(watch.claim(signal, None), None);
+        assert_eq!(watch.claim(signal, Use::Packet, None), None);
         finish(signal);
         watch.settle(signal);
         assert_eq!(outcome.get(), Some(Ending::Finished(TICKS)));
@@ -275,7 +289,12 @@ mod tests {
     fn a_forwarded_completion_is_not_taken_for_the_first_packets() {
         let (signal, watch, outcome) = traced(1);
         let incarnation = watch.expect_forward();
-        assert!(watch.forward(signal, incarnation, Ending::Finished(Ticks { start: 30, end: 40 })));
+        assert!(watch.forward(
+            signal,
+            Use::Packet,
+            incarnation,
+            Ending::Finished(Ticks { start: 30, end: 40 })
+        ));
         signal.add(-1);
         watch.settle(signal);
         assert_eq!(outcome.get(), None);
@@ -287,13 +306,13 @@ mod tests {
     #[test]
     fn a_signal_of_many_untraced_packets_is_shared_until_the_last_has_finished() {
         let (signal, watch) = (Signal::in_plain_memory(2), Watch::default());
-        assert!(watch.claim(signal, None).is_some());
-        assert!(watch.claim(signal, None).is_none() && !watch.is_traced());
+        assert!(watch.claim(signal, Use::Packet, None).is_some());
+        assert!(watch.claim(signal, Use::Packet, None).is_none() && !watch.is_traced());
         watch.crowd();
         finish(signal);
-        assert!(watch.claim(signal, None).is_none());
+        assert!(watch.claim(signal, Use::Packet, None).is_none());
         signal.add(-1);
-        assert!(watch.claim(signal, None).is_some());
+        assert!(watch.claim(signal, Use::Packet, None).is_some());
     }
 
     #[test]
@@ -302,6 +321,6 @@ mod tests {
         let incarnation = watch.expect_forward();
         watch.destroyed();
         assert_eq!(outcome.get(), Some(Ending::Unknown));
-        assert!(!watch.forward(signal, incarnation, Ending::Finished(TICKS)));
+        assert!(!watch.forward(signal, Use::Packet, incarnation, Ending::Finished(TICKS)));
     }
 }

@@ -16,7 +16,7 @@ use crate::context::{self, Context, Event};
 use crate::correlation::Scope;
 use crate::foreign::user_data;
 use crate::kinds::{self, ApiKinds};
-use crate::{external, hip, life, marker};
+use crate::{allocation, external, hip, life, marker};
 
 thread_local!(static IN_TOOL: Cell<bool> = const { Cell::new(false) });
 
@@ -37,8 +37,7 @@ pub(crate) fn is_programs() -> bool {
 }
 
 fn listens(context: &Context, kinds: &ApiKinds, operation: u32) -> bool {
-    context.buffer(kinds.record, operation).is_some()
-        || context.callback(kinds.callback, operation).is_some()
+    context.listens(kinds.callback, kinds.record, operation)
         || context.buffer(kinds.extended_record, operation).is_some()
 }
 
@@ -51,6 +50,7 @@ pub(crate) fn update_interest() {
         let listeners: SmallVec<[_; 8]> = context::running().filter(of_api).collect();
         wavetap_calls::set_wanted(api, |operation| {
             listeners.iter().any(|context| listens(context, kinds, operation))
+                || allocation::wants(api, operation)
                 || (api.is_hip() && hip::wants(api, operation))
                 || (api.is_marker() && marker::wants(api, operation))
         });
@@ -61,6 +61,9 @@ fn route(api: Api, operation: u32, data: Data, invoke: &mut dyn FnMut()) {
     match api {
         _ if api.is_hip() => hip::trace(api, operation, data, invoke),
         _ if api.is_marker() => marker::trace(api, operation, data, invoke),
+        _ if allocation::is_involved(api, operation) => {
+            trace(api, operation, data, &mut || allocation::trace(api, operation, data, invoke))
+        }
         _ => trace(api, operation, data, invoke),
     }
 }

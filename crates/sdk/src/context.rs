@@ -19,7 +19,7 @@ use crate::foreign::Callback;
 use crate::kinds::{BufferKind, CallbackKind, Kind};
 use crate::operations::Operations;
 use crate::status::{LOCKED, NOT_IMPLEMENTED, Result, require};
-use crate::{call, code_object, correlation, dispatch, hip, life};
+use crate::{call, code_object, correlation, hip, job, life};
 
 struct Service<T> {
     operations: Operations,
@@ -85,15 +85,15 @@ pub(crate) fn create() -> Result<&'static Context> {
 }
 
 /// Tells the sources of events what is wanted now.
-fn changed() {
-    let interest = {
+pub(crate) fn changed() {
+    {
         let _changing = CHANGING.lock();
         call::update_interest();
         correlation::update_interest();
-        dispatch::update_interest()
-    };
+        job::update_interest();
+    }
     // Starting a thread runs tool code, so it happens outside the lock.
-    dispatch::prepare_for(interest);
+    job::start_threads();
     hip::contexts_changed();
 }
 
@@ -174,6 +174,11 @@ impl Context {
     pub fn buffer(&self, kind: BufferKind, operation: u32) -> Option<&'static Buffer> {
         let service = self.buffers.get(kind.0 as usize)?.get()?;
         service.operations.contains(operation).then_some(service.target)
+    }
+
+    #[inline]
+    pub fn listens(&self, callbacks: CallbackKind, records: BufferKind, operation: u32) -> bool {
+        self.buffer(records, operation).is_some() || self.callback(callbacks, operation).is_some()
     }
 
     /// Whether it has subscribed to any of these kinds, for whichever operations.

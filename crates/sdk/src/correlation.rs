@@ -32,6 +32,14 @@ pub(crate) struct Ids {
 
 impl Ids {
     #[inline]
+    pub fn for_async(self, external: u64) -> rocprofiler_async_correlation_id_t {
+        rocprofiler_async_correlation_id_t {
+            internal: self.internal,
+            external: crate::foreign::user_data(external),
+        }
+    }
+
+    #[inline]
     pub fn with_external(self, external: u64) -> rocprofiler_correlation_id_t {
         let external = crate::foreign::user_data(external);
         rocprofiler_correlation_id_t { internal: self.internal, external, ancestor: self.ancestor }

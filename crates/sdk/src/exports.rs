@@ -36,7 +36,7 @@ macro_rules! export {
     (fn $name:ident($($argument:ident: $type:ty),* $(,)?) -> $result:ty, $after_panic:expr, $body:block $($rest:tt)*) => {
         #[unsafe(no_mangle)]
         unsafe extern "C" fn $name($($argument: $type),*) -> $result {
-            static FORWARD: $crate::copies::Forward = $crate::copies::Forward::to(concat!(stringify!($name), "\0"));
+            static FORWARD: $crate::neighbours::Forward = $crate::neighbours::Forward::to(concat!(stringify!($name), "\0"));
             wavetap_preload::boundary($after_panic, || match FORWARD.target() {
                 // SAFETY: the other copy's function of this name has this signature.
                 Some(target) => unsafe {

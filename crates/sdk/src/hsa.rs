@@ -4,12 +4,12 @@ use std::ffi::OsString;
 use std::os::unix::ffi::{OsStrExt, OsStringExt};
 
 use wavetap_hsa_intercept::{
-    self as intercept, AgentFacts, AgentIdentity, ApiTable, Attached, CodeObject, Dispatch, Listener,
-    Submitter,
+    self as intercept, AgentFacts, AgentIdentity, ApiTable, Attached, CodeObject, Job, Listener, Scratch,
+    Search, Submitter,
 };
 use wavetap_preload::{library, process, report};
 
-use crate::{agent, buffer, code_object, dispatch, life, threads};
+use crate::{agent, buffer, code_object, job, life, scratch, tables, threads};
 
 struct Sdk;
 
@@ -30,20 +30,24 @@ impl Listener for Sdk {
         code_object::unloading(object);
     }
 
-    fn enqueue(&self, dispatch: &mut Dispatch, submitter: Submitter) -> bool {
-        dispatch::enqueue(dispatch, submitter)
+    fn enqueue(&self, job: &mut Job, submitter: Submitter) -> bool {
+        job::enqueue(job, submitter)
     }
 
     fn pace(&self) {
         buffer::pace();
     }
 
-    fn completed(&self, dispatches: &mut dyn Iterator<Item = &Dispatch>) {
-        dispatch::completed(dispatches);
+    fn completed(&self, jobs: &mut dyn Iterator<Item = &Job>) {
+        job::completed(jobs);
     }
 
-    fn abandoned(&self, dispatch: &Dispatch) {
-        dispatch::abandoned(dispatch);
+    fn abandoned(&self, job: &Job) {
+        job::abandoned(job);
+    }
+
+    fn scratch(&self, event: &Scratch) {
+        scratch::notice(event);
     }
 }
 
@@ -60,15 +64,19 @@ pub(crate) fn attach(table: ApiTable, late: bool) -> bool {
     attached == Attached::Now
 }
 
-/// Says so if a runtime is running that has never offered us its table.
-pub(crate) fn report_if_missed() {
-    if !intercept::is_attached() && intercept::runtime_is_up() {
-        let own_path = library::own_path().unwrap_or_else(|| "librocprofiler-sdk.so.1".into());
-        report!(
+/// Hooks a runtime that is running and has never offered us its table, or says that it can't.
+pub(crate) fn attach_if_missed() {
+    if intercept::is_attached() || life::is_inert() {
+        return;
+    }
+    match intercept::search() {
+        Search::NoRuntime => {}
+        Search::Found(table) => tables::set_hsa(table, tables::Edition::default(), true),
+        Search::Hidden => report!(
             "the HSA runtime started before the SDK was loaded and cannot be hooked now, so no kernel or copy \
              is traced; load the tool earlier, or set LD_PRELOAD={}",
-            own_path.display()
-        );
+            library::own_path().unwrap_or_else(|| "librocprofiler-sdk.so.1".into()).display()
+        ),
     }
 }
 

@@ -16,9 +16,7 @@ pub(crate) fn announce(
     runtime: rocprofiler_runtime_initialization_operation_t,
     Edition { version, instance }: Edition,
 ) {
-    let listens = |context: &&Context| {
-        context.callback(CALLBACKS, runtime.0).is_some() || context.buffer(RECORDS, runtime.0).is_some()
-    };
+    let listens = |context: &&Context| context.listens(CALLBACKS, RECORDS, runtime.0);
     let listeners: Vec<_> = context::running().filter(listens).collect();
     if listeners.is_empty() || runtime == ROCPROFILER_RUNTIME_INITIALIZATION_NONE {
         return;

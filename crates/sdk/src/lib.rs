@@ -5,12 +5,13 @@
 //! event to the running contexts, as a callback or as a record in a `buffer`.
 
 mod agent;
+mod allocation;
 mod arguments;
 mod buffer;
 mod call;
 mod code_object;
 mod context;
-mod copies;
+mod copy;
 mod correlation;
 mod counting;
 mod deferred;
@@ -23,11 +24,15 @@ mod hip;
 mod hsa;
 mod initialization;
 mod intercept;
+mod job;
 mod kinds;
 mod life;
 mod losses;
 mod marker;
+mod neighbours;
 mod operations;
+mod scratch;
 mod status;
+mod step;
 mod tables;
 mod threads;

@@ -15,7 +15,7 @@ use wavetap_preload::{boundary, process, thread};
 
 use crate::foreign::{Configure, Hooks};
 use crate::status::{LOCKED, Result, require};
-use crate::{buffer, code_object, context, copies, deferred, discovery, hsa, losses};
+use crate::{buffer, code_object, context, deferred, discovery, hsa, losses, neighbours};
 
 /// As `rocprofiler_is_initialized` and `rocprofiler_is_finalized` give them.
 const BEFORE: i32 = 0;
@@ -101,9 +101,9 @@ pub(crate) fn force(tool: Option<Configure>) -> Result {
     // Runtimes that start from now on find us, and those that did not are offered again.
     process::set_variable("ROCPROFILER_REGISTER_FORCE_LOAD", "1".as_ref());
     REPLAYING.store(thread::id(), SeqCst);
-    copies::replay_registrations();
+    neighbours::replay_registrations();
     REPLAYING.store(0, SeqCst);
-    hsa::report_if_missed();
+    hsa::attach_if_missed();
     Ok(())
 }
 
@@ -208,9 +208,8 @@ fn end() {
     if is_inert() || FINALIZED.compare_exchange(BEFORE, DURING, SeqCst, SeqCst).is_err() {
         return;
     }
+    context::changed();
     intercept::drain();
-    // Other threads may still be launching. What they launch from here on is after the trace.
-    intercept::stop_for_good();
     intercept::write_off();
     let count = CLIENTS.lock().len() as u32;
     (1..=count).for_each(finalize);

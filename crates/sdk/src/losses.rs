@@ -31,9 +31,12 @@ pub(crate) fn current() -> wavetap_losses_t {
 pub(crate) fn report() {
     let losses = current();
     let counts = [
-        (losses.unfinished_dispatches, "kernels unfinished at the end of the trace or of their queue"),
-        (losses.untimed_dispatches, "kernels that the GPU did not time"),
-        (losses.untraced_dispatches, "kernels untraced for lack of a signal"),
+        (
+            losses.unfinished_dispatches,
+            "kernels or copies unfinished at the end of the trace or of their queue",
+        ),
+        (losses.untimed_dispatches, "kernels or copies that the GPU did not time"),
+        (losses.untraced_dispatches, "kernels or copies untraced for lack of a signal"),
         (losses.dropped_records, "records dropped"),
     ];
     let parts: Vec<_> = counts

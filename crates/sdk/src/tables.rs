@@ -82,6 +82,9 @@ pub(crate) unsafe fn set(name: &CStr, edition: Edition, tables: &[*mut c_void]) 
         }
         wrapped.push(result);
     }
+    if !life::is_replaying() {
+        hsa::attach_if_missed();
+    }
     match wrapped[0] {
         Wrapped::Now => initialization::announce(event, edition),
         Wrapped::Before => {}

@@ -12,7 +12,7 @@ use wavetap_abi::hsa::core;
 use super::registers::Descriptor;
 use super::{CodeObject, Kernel, Storage};
 use crate::runtime::{Agent, Getter, SUCCESS, Status, call, collect, get};
-use crate::{Part, session, table};
+use crate::{Part, agents, table};
 
 type Visitor = unsafe extern "C" fn(u64, *mut c_void) -> Status;
 type ChildVisitor = unsafe extern "C" fn(u64, u64, *mut c_void) -> Status;
@@ -93,7 +93,7 @@ impl Loader {
         let info = Attributes(self.code_object_info, handle);
         let hsa_agent = (info.number(KIND) == FOR_AN_AGENT).then(|| info.number(AGENT))?;
         Some(CodeObject {
-            agent: session::agent_id(Agent(hsa_agent)),
+            agent: agents::find(Agent(hsa_agent)).map_or(0, |known| known.id),
             hsa_agent,
             uri: info.text(URI_LENGTH, URI),
             load_base: info.number(LOAD_BASE),

@@ -9,7 +9,7 @@ use super::{Out, export, list, set_name};
 use crate::foreign::{Callback, Configure, Data};
 use crate::status::INVALID_ARGUMENT;
 use crate::tables::Edition;
-use crate::{copies, hsa, intercept, life, tables, threads};
+use crate::{hsa, intercept, life, neighbours, tables, threads};
 
 wavetap_preload::constructor!(on_library_load);
 wavetap_preload::refer_to_tool_entry!();
@@ -17,7 +17,7 @@ wavetap_preload::refer_to_tool_entry!();
 fn on_library_load() {
     let verbosity = env::var("WAVETAP_VERBOSE").and_then(|level| level.to_str()?.trim().parse().ok());
     log::enable(verbosity.unwrap_or(0));
-    if copies::first().is_none() {
+    if neighbours::first().is_none() {
         hsa::extend_tools_variable();
     }
 }

@@ -1,0 +1,123 @@
+//! Decides how the end of a packet or a copy will become known.
+//!
+//! | it is | its own signal | what happens |
+//! |---|---|---|
+//! | traced | none | it is lent one of ours |
+//! | traced | free | that signal stays, and is watched |
+//! | traced | in use by other work | ours is substituted, and the completion is forwarded |
+//! | untraced | in use by traced work | the same, or it would overwrite that work's ticks |
+//! | untraced | any other | that signal stays, and is noted as in use |
+
+use std::sync::atomic::Ordering::Relaxed;
+
+use wavetap_preload::{thread, time};
+
+use crate::flight::{self, Boxed, Completion, Flight};
+use crate::mailbox::Mailbox;
+use crate::signal::{Signal, Use};
+use crate::watch::{self, Ending};
+use crate::{Listener, Submitter, Work, session, timer};
+
+/// `work` is present if the listener may want it, and `owner` is its thread, or 0 for this one.
+/// A flight must go to [`launch`] or [`cancel`], and its replacement signal to the GPU.
+#[inline]
+pub(crate) fn begin(
+    listener: &dyn Listener,
+    work: Option<Work>,
+    owner: u32,
+    of: Use,
+    own_signal: Option<Signal>,
+) -> Option<Boxed> {
+    let mut flight = match (work.and_then(|work| announce(listener, work, owner)), own_signal) {
+        (Some(flight), None) => lend(listener, flight),
+        (Some(flight), Some(signal)) => watch_or_substitute(listener, flight, of, signal),
+        (None, Some(signal)) => keep_apart(listener, of, signal),
+        (None, None) => None,
+    }?;
+    flight.of = of;
+    flight.enqueue_ns = time::now_ns();
+    Some(flight)
+}
+
+/// Hands the flight to the harvest. Returns whether it is traced.
+#[inline]
+pub(crate) fn launch(flight: Boxed, mailbox: &Mailbox<Flight>) -> bool {
+    let (traced, forwarded) = (flight.traced, matches!(flight.completion, Completion::Substituted { .. }));
+    mailbox.push(flight);
+    if forwarded {
+        timer::hurry()
+    } else {
+        timer::wake()
+    }
+    traced
+}
+
+/// The runtime has refused the work.
+pub(crate) fn cancel(listener: &dyn Listener, flight: Boxed) {
+    flight.give_up();
+    if let Completion::Substituted { signal, watch, incarnation } = flight.completion {
+        watch.forward(signal, flight.of, incarnation, Ending::Unknown);
+    }
+    if flight.traced {
+        listener.abandoned(&flight.job);
+    }
+    flight::give_back(flight);
+}
+
+#[inline]
+fn announce(listener: &dyn Listener, work: Work, owner: u32) -> Option<Boxed> {
+    let this_thread = thread::id();
+    let mut flight = flight::take();
+    let job = &mut flight.job;
+    job.work = work;
+    job.thread = if owner == 0 { this_thread } else { owner };
+    job.time = None;
+    job.note.clear();
+    let submitter = if job.thread == this_thread { Submitter::ThisThread } else { Submitter::OtherThread };
+    flight.traced = listener.enqueue(job, submitter);
+    if !flight.traced {
+        flight::give_back(flight);
+        return None;
+    }
+    Some(flight)
+}
+
+#[inline]
+fn lend(listener: &dyn Listener, mut flight: Boxed) -> Option<Boxed> {
+    flight.completion = Completion::Lent;
+    if flight.signal().is_none() {
+        session::LOSSES.untraced_dispatches.fetch_add(flight.traced.into(), Relaxed);
+        cancel(listener, flight);
+        return None;
+    }
+    Some(flight)
+}
+
+fn watch_or_substitute(listener: &dyn Listener, mut flight: Boxed, of: Use, signal: Signal) -> Option<Boxed> {
+    let watch = watch::of(signal);
+    let Some(claim) = watch.claim(signal, of, Some(flight.outcome())) else {
+        return substitute(listener, flight, signal);
+    };
+    flight.completion = Completion::Own { signal, watch, claim };
+    Some(flight)
+}
+
+fn keep_apart(listener: &dyn Listener, of: Use, signal: Signal) -> Option<Boxed> {
+    let watch = watch::of(signal);
+    if watch.claim(signal, of, None).is_some() {
+        return None;
+    }
+    if !watch.is_traced() {
+        watch.crowd();
+        return None;
+    }
+    let mut flight = flight::take();
+    flight.traced = false;
+    substitute(listener, flight, signal)
+}
+
+fn substitute(listener: &dyn Listener, flight: Boxed, signal: Signal) -> Option<Boxed> {
+    let (watch, mut flight) = (watch::of(signal), lend(listener, flight)?);
+    flight.completion = Completion::Substituted { signal, watch, incarnation: watch.expect_forward() };
+    Some(flight)
+}

@@ -1,0 +1,118 @@
+//! Finds the table of a runtime that started before we were loaded, and so never offered it.
+//!
+//! ROCr keeps the root table and the tables that it points to side by side in its static data, each
+//! led by its size, which no other data imitates. It has two such sets, one of them for its own
+//! use, so a candidate counts only once a call of an exported function has been seen to go through it.
+#![allow(unsafe_code)]
+
+use std::ffi::{c_int, c_void};
+use std::mem::transmute;
+use std::ops::Range;
+use std::path::Path;
+use std::ptr::NonNull;
+use std::sync::atomic::Ordering::{Relaxed, SeqCst};
+use std::sync::atomic::{AtomicBool, AtomicUsize};
+
+use parking_lot::Mutex;
+use wavetap_abi::hsa::core;
+use wavetap_preload::library::{Address, Library};
+
+use super::{ApiTable, Part};
+use crate::runtime::{SUCCESS, Status};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Search {
+    /// No runtime has started. One that does later will offer its table.
+    NoRuntime,
+    Found(ApiTable),
+    /// A runtime is up, and is not laid out as those that we know.
+    Hidden,
+}
+
+type GetInfo = unsafe extern "C" fn(u32, *mut u64) -> Status;
+
+pub fn search() -> Search {
+    let runtime = Library::loaded(Path::new("libhsa-runtime64.so.1"));
+    let Some(exported) = runtime.and_then(|runtime| runtime.symbol(c"hsa_system_get_info")) else {
+        return Search::NoRuntime;
+    };
+    if !answers(exported) {
+        return Search::NoRuntime;
+    }
+    let candidates = writable_segments(exported.as_ptr() as usize).into_iter().flat_map(|segment| {
+        let start = segment.start.next_multiple_of(8);
+        // SAFETY: the segment is mapped, and its library is now kept loaded. Words are only loaded.
+        let words = unsafe {
+            std::slice::from_raw_parts(start as *const AtomicUsize, segment.end.saturating_sub(start) / 8)
+        };
+        (0..words.len())
+            .filter(move |&index| is_root(&words[index..]))
+            .map(move |index| NonNull::from(&words[index]))
+    });
+    let mut tables = candidates.map(|root| ApiTable(root.cast()));
+    tables.find(|&table| is_called_through(table, exported)).map_or(Search::Hidden, Search::Found)
+}
+
+fn answers(get_info: Address) -> bool {
+    const VERSION_MAJOR: u32 = 0;
+    // SAFETY: the address is that of the runtime's `hsa_system_get_info`, and the room is enough.
+    unsafe { transmute::<Address, GetInfo>(get_info)(VERSION_MAJOR, &mut 0) == SUCCESS }
+}
+
+/// Whether `words` start with a root table, followed by the core table and the AMD table.
+fn is_root(words: &[AtomicUsize]) -> bool {
+    let word = |index: usize| words.get(index).map_or(0, |word| word.load(Relaxed));
+    let address = |index: usize| words.as_ptr() as usize + 8 * index;
+    let length = |header: usize| (word(header) >> 32) / 8;
+    let core = length(0);
+    let amd = core + length(core);
+    (6..32).contains(&core)
+        && word(2) == address(core)
+        && word(3) == address(amd)
+        && amd + length(amd) < words.len()
+}
+
+fn is_called_through(table: ApiTable, exported: Address) -> bool {
+    static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
+    static ORIGINAL: AtomicUsize = AtomicUsize::new(0);
+    static REACHED: AtomicBool = AtomicBool::new(false);
+    unsafe extern "C" fn probe(attribute: u32, value: *mut u64) -> Status {
+        REACHED.store(true, SeqCst);
+        // SAFETY: this stands in the slot whose function was saved, and passes the arguments on.
+        unsafe { transmute::<usize, GetInfo>(ORIGINAL.load(SeqCst))(attribute, value) }
+    }
+    let _turn = ONE_AT_A_TIME.lock();
+    let Some(slot) = table.slot(Part::Core, core::hsa_system_get_info).filter(|slot| slot.load(SeqCst) != 0)
+    else {
+        return false;
+    };
+    ORIGINAL.store(slot.load(SeqCst), SeqCst);
+    REACHED.store(false, SeqCst);
+    slot.store(probe as GetInfo as usize, SeqCst);
+    answers(exported);
+    slot.store(ORIGINAL.load(SeqCst), SeqCst);
+    REACHED.load(SeqCst)
+}
+
+/// Those of the library that holds `address`.
+fn writable_segments(address: usize) -> Vec<Range<usize>> {
+    unsafe extern "C" fn visit(info: *mut libc::dl_phdr_info, _: usize, query: *mut c_void) -> c_int {
+        // SAFETY: the loader passes a valid record, and `query` is the pair below.
+        let (info, (address, found)) = unsafe { (&*info, &mut *query.cast::<(usize, Vec<Range<usize>>)>()) };
+        // SAFETY: the record gives this many program headers.
+        let headers = unsafe { std::slice::from_raw_parts(info.dlpi_phdr, info.dlpi_phnum.into()) };
+        let loaded = || headers.iter().filter(|header| header.p_type == libc::PT_LOAD);
+        let range = |header: &libc::Elf64_Phdr| {
+            let start = (info.dlpi_addr + header.p_vaddr) as usize;
+            start..start + header.p_memsz as usize
+        };
+        if loaded().map(range).any(|range| range.contains(address)) {
+            found.extend(loaded().filter(|header| header.p_flags & libc::PF_W != 0).map(range));
+        }
+        0
+    }
+    let mut query = (address, Vec::new());
+    // SAFETY: `visit` matches the callback's type, and `query` outlives the call.
+    unsafe { libc::dl_iterate_phdr(Some(visit), (&raw mut query).cast()) };
+    query.1
+}

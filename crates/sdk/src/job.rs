@@ -1,0 +1,123 @@
+//! Work on the GPU, from its enqueue to its completion: what dispatches and copies have in common.
+//!
+//! The contexts that run at a job's enqueue hear of its completion, whether or not they still run
+//! then. They are listed in the job's note.
+
+use wavetap_hsa_intercept::{self as intercept, Interest, Job, Submitter, Work};
+use wavetap_preload::time;
+
+use crate::buffer::{SharedWriter, ThreadWriter};
+use crate::context::{self, Context, Event};
+use crate::correlation::{self, Hold, Ids};
+use crate::kinds::CallbackKind;
+use crate::{copy, deferred, dispatch, life, losses};
+
+/// A note is these words, then the same number of words for each listener, led by its context's id.
+const INTERNAL: usize = 0;
+const ANCESTOR: usize = 1;
+const HOLD: usize = 2;
+/// A dispatch's id.
+pub(crate) const NUMBER: usize = 3;
+const LISTENERS: usize = 4;
+
+pub(crate) fn update_interest() {
+    let interest = |wants: fn(&Context) -> bool| {
+        // What other threads still launch during the SDK's shutdown comes after the trace.
+        let of = |context: &Context| {
+            if context.is_running() && !life::is_ending() { Interest::Now } else { Interest::Later }
+        };
+        context::all().filter(|context| wants(context)).map(of).max().unwrap_or(Interest::None)
+    };
+    intercept::set_interest(interest(dispatch::is_wanted), interest(copy::is_wanted));
+}
+
+/// Starts the threads that jobs will need, so that no launch has to.
+pub(crate) fn start_threads() {
+    intercept::start_harvesting();
+    if context::all().any(|context| dispatch::has_late_callback(context) || copy::has_late_callback(context))
+    {
+        deferred::start();
+    }
+}
+
+/// Gives the job its cause and its number, unless an earlier listener has.
+#[inline]
+pub(crate) fn open_note(job: &mut Job, submitter: Submitter, number: impl FnOnce() -> u64) {
+    if job.note.is_empty() {
+        let cause = match submitter {
+            Submitter::ThisThread => correlation::of_gpu_work(),
+            Submitter::OtherThread => correlation::of_other_thread(job.thread),
+        };
+        job.thread = cause.thread;
+        for word in [cause.ids.internal, cause.ids.ancestor, cause.hold.to_word(), number()] {
+            job.note.push(word);
+        }
+    }
+}
+
+#[inline]
+pub(crate) fn ids(job: &Job) -> Ids {
+    Ids { internal: job.note[INTERNAL], ancestor: job.note[ANCESTOR] }
+}
+
+pub(crate) fn event(job: &Job, kind: CallbackKind, operation: u32, external: u64) -> Event {
+    Event { kind, operation, thread: job.thread, ids: ids(job), external }
+}
+
+/// Both are 0 at the enqueue, and for a job that the GPU did not time.
+#[inline]
+pub(crate) fn times(job: &Job) -> (u64, u64) {
+    job.time.map_or((0, 0), |time| (time.start_ns, time.end_ns))
+}
+
+/// The contexts that wait for the job, each with the `N - 1` words that were noted for it.
+#[inline]
+pub(crate) fn listeners<const N: usize>(job: &Job) -> impl Iterator<Item = (&'static Context, &[u64; N])> {
+    job.note[LISTENERS..].as_chunks::<N>().0.iter().filter_map(|words| {
+        let context = context::find(words[0]).ok().filter(|context| !context.is_closed());
+        if context.is_none() {
+            losses::count_dropped();
+        }
+        Some((context?, words))
+    })
+}
+
+/// Returns whether anybody waits for its completion.
+#[inline]
+pub(crate) fn enqueue(job: &mut Job, submitter: Submitter) -> bool {
+    match job.work {
+        Work::Dispatch(_) => dispatch::enqueue(job, submitter),
+        Work::Copy(work) => copy::enqueue(job, &work),
+    }
+    if job.note.len() == LISTENERS {
+        abandoned(job);
+    }
+    job.note.len() > LISTENERS
+}
+
+pub(crate) fn abandoned(job: &Job) {
+    correlation::release(&mut ThreadWriter, job.note[INTERNAL], Hold::from_word(job.note[HOLD]));
+}
+
+/// A batch of completions on its way out.
+pub(crate) struct Batch {
+    pub writer: SharedWriter,
+    pub time: u64,
+}
+
+/// This runs under the harvest's lock, so callbacks are left to a thread of their own.
+pub(crate) fn completed(jobs: &mut dyn Iterator<Item = &Job>) {
+    let mut batch = Batch { writer: SharedWriter::default(), time: time::now_ns() };
+    for job in jobs {
+        let has_callback = match &job.work {
+            Work::Dispatch(work) => dispatch::complete(&mut batch, job, work),
+            Work::Copy(work) => copy::complete(&mut batch, job, work),
+        };
+        let (internal, hold) = (job.note[INTERNAL], Hold::from_word(job.note[HOLD]));
+        if has_callback {
+            deferred::release(&mut batch.writer, batch.time, internal, hold);
+        } else {
+            correlation::release(&mut batch.writer, internal, hold);
+        }
+    }
+}
