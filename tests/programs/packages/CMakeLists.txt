@@ -1,0 +1,6 @@
+cmake_minimum_required(VERSION 3.16)
+project(packages C)
+find_package(rocprofiler-sdk REQUIRED)
+find_package(rocprofiler-sdk-roctx 1.0 REQUIRED)
+add_executable(user user.c)
+target_link_libraries(user rocprofiler-sdk::rocprofiler-sdk rocprofiler-sdk-roctx::rocprofiler-sdk-roctx)
