@@ -8,7 +8,8 @@ use wavetap_abi::sdk::*;
 use wavetap_preload::{boundary, report};
 
 use crate::error::sdk_call;
-use crate::{Correlation, Dispatch, Result, ThreadId, foreign};
+use crate::{AllocationRecord, CallRecord, CopyRecord, Correlation, Dispatch, RecordKind, Result};
+use crate::{RuntimeStartRecord, ScratchRecord, ThreadId, foreign};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Buffer(pub(crate) rocprofiler_buffer_id_t);
@@ -54,25 +55,16 @@ impl WhenFull {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum RecordKind {
-    /// Gives [`Record::Dispatch`].
-    Dispatch,
-}
-
-impl RecordKind {
-    pub(crate) fn raw(self) -> rocprofiler_buffer_tracing_kind_t {
-        match self {
-            Self::Dispatch => ROCPROFILER_BUFFER_TRACING_KERNEL_DISPATCH,
-        }
-    }
-}
-
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub enum Record {
     Dispatch(DispatchRecord),
+    Call(CallRecord),
+    Copy(CopyRecord),
+    Allocation(AllocationRecord),
+    Scratch(ScratchRecord),
+    RuntimeStart(RuntimeStartRecord),
+    Retirement(Retirement),
     /// A record that this crate has no type for.
     Unknown {
         category: u32,
@@ -88,6 +80,15 @@ pub struct DispatchRecord {
     pub thread: ThreadId,
     pub correlation: Correlation,
     pub dispatch: Dispatch,
+}
+
+/// No later record carries this correlation id, so what a tool keeps under it can go.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Retirement {
+    /// A [`Correlation::internal`].
+    pub internal: u64,
+    pub time_ns: u64,
 }
 
 /// One batch of records, in the order in which they were completed.
@@ -109,20 +110,11 @@ impl Iterator for Records<'_> {
 
     fn next(&mut self) -> Option<Record> {
         let &&rocprofiler_record_header_t { category, kind, payload, .. } = self.headers.next()?;
-        let tracing_kind = (category == ROCPROFILER_BUFFER_CATEGORY_TRACING.0)
-            .then_some(rocprofiler_buffer_tracing_kind_t(kind));
-        Some(match tracing_kind {
-            Some(ROCPROFILER_BUFFER_TRACING_KERNEL_DISPATCH) => {
-                // SAFETY: the header gives the payload's type.
-                let raw: rocprofiler_buffer_tracing_kernel_dispatch_record_t =
-                    unsafe { foreign::versioned(payload) };
-                Record::Dispatch(DispatchRecord {
-                    thread: ThreadId(raw.thread_id),
-                    correlation: Correlation::new(raw.correlation_id.internal, raw.correlation_id.external),
-                    dispatch: Dispatch::new(&raw.dispatch_info, raw.start_timestamp, raw.end_timestamp),
-                })
-            }
-            _ => Record::Unknown { category, kind },
+        let known = RecordKind::from_raw(rocprofiler_buffer_tracing_kind_t(kind));
+        Some(match known.filter(|_| category == ROCPROFILER_BUFFER_CATEGORY_TRACING.0) {
+            // SAFETY: the header gives the payload's type.
+            Some(known) => unsafe { record(known, payload) },
+            None => Record::Unknown { category, kind },
         })
     }
 
@@ -132,6 +124,38 @@ impl Iterator for Records<'_> {
 }
 
 impl ExactSizeIterator for Records<'_> {}
+
+/// # Safety
+/// `payload` is the SDK's record of that kind.
+unsafe fn record(kind: RecordKind, payload: *const c_void) -> Record {
+    use foreign::versioned;
+    // SAFETY: the caller's promise.
+    unsafe {
+        match kind {
+            RecordKind::Dispatch => {
+                let raw: rocprofiler_buffer_tracing_kernel_dispatch_record_t = versioned(payload);
+                Record::Dispatch(DispatchRecord {
+                    thread: ThreadId(raw.thread_id),
+                    correlation: Correlation::new(raw.correlation_id.internal, raw.correlation_id.external),
+                    dispatch: Dispatch::new(&raw.dispatch_info, raw.start_timestamp, raw.end_timestamp),
+                })
+            }
+            RecordKind::Call(api) => Record::Call(CallRecord::new(api, payload, false)),
+            RecordKind::CallWithArguments(api) => Record::Call(CallRecord::new(api, payload, true)),
+            RecordKind::Copy => Record::Copy(CopyRecord::new(versioned(payload))),
+            RecordKind::Allocation => Record::Allocation(AllocationRecord::new(versioned(payload))),
+            RecordKind::Scratch => Record::Scratch(ScratchRecord::new(versioned(payload))),
+            RecordKind::RuntimeStart => Record::RuntimeStart(RuntimeStartRecord::new(versioned(payload))),
+            RecordKind::Retirement => {
+                let raw: rocprofiler_buffer_tracing_correlation_id_retirement_record_t = versioned(payload);
+                Record::Retirement(Retirement {
+                    internal: raw.internal_correlation_id,
+                    time_ns: raw.timestamp,
+                })
+            }
+        }
+    }
+}
 
 /// # Safety
 /// `closure` is an `F`, and `headers` holds `count` pointers to records that live for this call.

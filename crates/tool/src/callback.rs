@@ -6,25 +6,8 @@ use std::ffi::{CStr, c_void};
 use wavetap_abi::sdk::*;
 use wavetap_preload::boundary;
 
-use crate::{AgentId, Correlation, Dispatch, KernelId, ThreadId, foreign};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum EventKind {
-    /// Gives [`Payload::CodeObject`] and [`Payload::KernelSymbol`].
-    CodeObject,
-    /// Gives [`Payload::Enqueue`] and [`Payload::Complete`].
-    Dispatch,
-}
-
-impl EventKind {
-    pub(crate) fn raw(self) -> rocprofiler_callback_tracing_kind_t {
-        match self {
-            Self::CodeObject => ROCPROFILER_CALLBACK_TRACING_CODE_OBJECT,
-            Self::Dispatch => ROCPROFILER_CALLBACK_TRACING_KERNEL_DISPATCH,
-        }
-    }
-}
+use crate::{AgentId, Allocation, Call, Correlation, Dispatch, EventKind, KernelId, MemoryCopy};
+use crate::{RuntimeStart, Scratch, Stream, ThreadId, foreign};
 
 #[derive(Debug)]
 #[non_exhaustive]
@@ -56,6 +39,13 @@ pub enum Payload<'a> {
     /// Entered and left on the submitting thread.
     Enqueue(Dispatch),
     Complete(Dispatch),
+    Call(Call<'a>),
+    /// Entered as it is submitted, and left when it has finished.
+    Copy(MemoryCopy),
+    Allocation(Allocation),
+    Scratch(Scratch),
+    Stream(Stream),
+    RuntimeStart(RuntimeStart),
     /// An event that this crate has no type for.
     Unknown {
         kind: u32,
@@ -106,7 +96,7 @@ pub(crate) unsafe extern "C" fn deliver<F: Fn(Event<'_>)>(
         unsafe { (&*closure.cast::<F>(), payload(&record), slot.cast::<u64>().as_mut()) };
     let event = Event {
         thread: ThreadId(record.thread_id),
-        correlation: Correlation::new(record.correlation_id.internal, record.correlation_id.external),
+        correlation: Correlation::nested(record.correlation_id),
         phase: match record.phase {
             ROCPROFILER_CALLBACK_PHASE_ENTER => Phase::Enter,
             ROCPROFILER_CALLBACK_PHASE_EXIT => Phase::Exit,
@@ -121,20 +111,31 @@ pub(crate) unsafe extern "C" fn deliver<F: Fn(Event<'_>)>(
 /// # Safety
 /// The record's payload is of the type that its kind and operation give, and lives as long as it.
 unsafe fn payload(record: &rocprofiler_callback_tracing_record_t) -> Payload<'_> {
-    const CODE: rocprofiler_callback_tracing_kind_t = ROCPROFILER_CALLBACK_TRACING_CODE_OBJECT;
-    const DISPATCH: rocprofiler_callback_tracing_kind_t = ROCPROFILER_CALLBACK_TRACING_KERNEL_DISPATCH;
+    use foreign::versioned;
     const LOAD: u32 = ROCPROFILER_CODE_OBJECT_LOAD.0;
     const SYMBOL: u32 = ROCPROFILER_CODE_OBJECT_DEVICE_KERNEL_SYMBOL_REGISTER.0;
     const ENQUEUE: u32 = ROCPROFILER_KERNEL_DISPATCH_ENQUEUE.0;
     const COMPLETE: u32 = ROCPROFILER_KERNEL_DISPATCH_COMPLETE.0;
+    let (operation, raw) = (record.operation as u32, record.payload);
+    let unknown = Payload::Unknown { kind: record.kind.0, operation };
+    let Some(kind) = EventKind::from_raw(record.kind) else { return unknown };
     // SAFETY: the caller's promise.
     unsafe {
-        match (record.kind, record.operation as u32) {
-            (CODE, LOAD) => Payload::CodeObject(code_object(foreign::versioned(record.payload))),
-            (CODE, SYMBOL) => Payload::KernelSymbol(kernel_symbol(foreign::versioned(record.payload))),
-            (DISPATCH, ENQUEUE) => Payload::Enqueue(dispatch(foreign::versioned(record.payload))),
-            (DISPATCH, COMPLETE) => Payload::Complete(dispatch(foreign::versioned(record.payload))),
-            (kind, operation) => Payload::Unknown { kind: kind.0, operation },
+        match (kind, operation) {
+            (EventKind::CodeObject, LOAD) => Payload::CodeObject(code_object(versioned(raw))),
+            (EventKind::CodeObject, SYMBOL) => Payload::KernelSymbol(kernel_symbol(versioned(raw))),
+            (EventKind::Dispatch, ENQUEUE) => Payload::Enqueue(dispatch(versioned(raw))),
+            (EventKind::Dispatch, COMPLETE) => Payload::Complete(dispatch(versioned(raw))),
+            (EventKind::CodeObject | EventKind::Dispatch, _) => unknown,
+            (EventKind::Call(api), _) => Payload::Call(Call::new(api, record)),
+            (EventKind::Copy, _) => Payload::Copy(MemoryCopy::new(operation, versioned(raw))),
+            (EventKind::Allocation, _) => Payload::Allocation(Allocation::new(operation, versioned(raw))),
+            (EventKind::Scratch, _) => Payload::Scratch(Scratch::new(operation, versioned(raw))),
+            (EventKind::Stream, _) => Payload::Stream(Stream::new(operation, versioned(raw))),
+            (EventKind::RuntimeStart, _) => {
+                let raw: rocprofiler_callback_tracing_runtime_initialization_data_t = versioned(raw);
+                Payload::RuntimeStart(RuntimeStart::new(operation, raw.version, raw.instance))
+            }
         }
     }
 }

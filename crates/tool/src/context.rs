@@ -28,11 +28,18 @@ pub struct Correlation {
     pub internal: u64,
     /// The top of the thread's stack of [external ids](Context::push_external_id), or 0.
     pub external: u64,
+    /// The internal id of the traced call that this happened inside, or 0. Records of kernels and copies
+    /// have none.
+    pub ancestor: u64,
 }
 
 impl Correlation {
     pub(crate) fn new(internal: u64, external: rocprofiler_user_data_t) -> Self {
-        Self { internal, external: number(external) }
+        Self { internal, external: number(external), ancestor: 0 }
+    }
+
+    pub(crate) fn nested(raw: rocprofiler_correlation_id_t) -> Self {
+        Self { ancestor: raw.ancestor, ..Self::new(raw.internal, raw.external) }
     }
 }
 

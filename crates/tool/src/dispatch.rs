@@ -21,6 +21,10 @@ pub struct Interval {
 }
 
 impl Interval {
+    pub(crate) fn if_ended(start_ns: u64, end_ns: u64) -> Option<Self> {
+        (end_ns != 0).then_some(Self { start_ns, end_ns })
+    }
+
     pub fn duration_ns(self) -> u64 {
         self.end_ns.saturating_sub(self.start_ns)
     }
@@ -51,7 +55,7 @@ impl Dispatch {
             kernel: KernelId(info.kernel_id),
             agent: AgentId(info.agent_id.handle),
             queue: QueueId(info.queue_id.handle),
-            time: (end_ns != 0).then_some(Interval { start_ns, end_ns }),
+            time: Interval::if_ended(start_ns, end_ns),
             grid_size: array(info.grid_size),
             workgroup_size: array(info.workgroup_size),
             private_segment_bytes: info.private_segment_size,

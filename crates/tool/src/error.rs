@@ -11,6 +11,12 @@ pub type Result<T> = std::result::Result<T, Error>;
 pub enum Error {
     /// The SDK refused a call. `status` is a `rocprofiler_status_t`.
     Sdk { function: &'static str, status: u32 },
+    /// The interface has no such service for this kind.
+    UnsupportedKind(String),
+    /// A filter names an operation that its kind lacks.
+    UnknownOperation { kind: String, name: String },
+    /// The record is not of a kind that holds arguments.
+    ArgumentsNotRecorded,
     /// A failure of the tool's own.
     Tool(Box<dyn std::error::Error + Send + Sync>),
 }
@@ -35,6 +41,9 @@ impl fmt::Display for Error {
                 Some(name) => write!(out, "{function} gave {}", name.to_string_lossy()),
                 None => write!(out, "{function} gave status {status}"),
             },
+            Self::UnsupportedKind(kind) => write!(out, "this service does not exist for {kind}"),
+            Self::UnknownOperation { kind, name } => write!(out, "{kind} has no operation called '{name}'"),
+            Self::ArgumentsNotRecorded => out.write_str("only a CallWithArguments record holds arguments"),
             Self::Tool(cause) => cause.fmt(out),
         }
     }

@@ -47,22 +47,33 @@ compile_error!("build a tool with panic = \"unwind\", or its panics would end th
 
 mod agent;
 mod buffer;
+mod call;
 mod callback;
 mod context;
 mod dispatch;
 mod error;
 mod foreign;
+mod kind;
 mod losses;
+mod memory;
+mod request;
+mod runtime;
 mod setup;
 mod tool;
 
 pub use agent::{Agent, AgentId, AgentKind, agents};
-pub use buffer::{Buffer, BufferOptions, DispatchRecord, Record, RecordKind, Records, WhenFull};
-pub use callback::{CodeObject, CodeObjectId, Event, EventKind, KernelSymbol, Payload, Phase};
+pub use buffer::{Buffer, BufferOptions, DispatchRecord, Record, Records, Retirement, WhenFull};
+pub use call::{Argument, Call, CallRecord};
+pub use callback::{CodeObject, CodeObjectId, Event, KernelSymbol, Payload, Phase};
 pub use context::{Context, Correlation, ThreadId};
 pub use dispatch::{Dispatch, Interval, KernelId, QueueId};
 pub use error::{Error, Result};
+pub use kind::{Api, EventKind, RecordKind};
 pub use losses::{Losses, losses};
+pub use memory::{Allocation, AllocationAction, AllocationRecord, CopyRecord, Direction, MemoryCopy};
+pub use memory::{Scratch, ScratchAction, ScratchRecord};
+pub use request::IdRequest;
+pub use runtime::{Library, RuntimeStart, RuntimeStartRecord, Stream, StreamAction, StreamId};
 pub use setup::Setup;
 pub use tool::Tool;
 #[doc(hidden)]

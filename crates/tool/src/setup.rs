@@ -5,12 +5,10 @@
 
 use std::cell::RefCell;
 use std::ffi::c_void;
-use std::ptr;
 
 use crate::error::sdk_call;
-use crate::{
-    Buffer, BufferOptions, Context, Event, EventKind, RecordKind, Records, Result, buffer, callback,
-};
+use crate::{Buffer, BufferOptions, Context, Event, EventKind, IdRequest, RecordKind, Records, Result};
+use crate::{buffer, callback, request};
 
 /// The right to make contexts, buffers and services. It lasts for [`Tool::initialize`](crate::Tool).
 #[derive(Debug)]
@@ -46,13 +44,29 @@ impl Setup {
     where
         F: Fn(Event<'_>) + Send + Sync + 'static,
     {
+        self.trace_events_of(context, kind, &[], on_event)
+    }
+
+    /// As [`Self::trace_events`], for the [operations](EventKind::operations) of these names alone.
+    /// An empty list means all.
+    pub fn trace_events_of<F>(
+        &self,
+        context: Context,
+        kind: EventKind,
+        names: &[&str],
+        on_event: F,
+    ) -> Result<()>
+    where
+        F: Fn(Event<'_>) + Send + Sync + 'static,
+    {
+        let (raw, operations) = (kind.raw()?, kind.operations_named(names)?);
         // SAFETY: the callback is given the closure of its own type, which lives for ever.
         unsafe {
             sdk_call!(rocprofiler_configure_callback_tracing_service(
                 context.0,
-                kind.raw(),
-                ptr::null(),
-                0,
+                raw,
+                operations.as_ptr(),
+                operations.len(),
                 Some(callback::deliver::<F>),
                 leak(on_event),
             ))
@@ -83,9 +97,45 @@ impl Setup {
 
     /// Sends the records of `kind` to `buffer`. A context takes each kind once.
     pub fn trace_records(&self, context: Context, kind: RecordKind, buffer: Buffer) -> Result<()> {
-        let (kind, all) = (kind.raw(), ptr::null());
-        // SAFETY: an empty list of operations may be null.
-        unsafe { sdk_call!(rocprofiler_configure_buffer_tracing_service(context.0, kind, all, 0, buffer.0)) }
+        self.trace_records_of(context, kind, &[], buffer)
+    }
+
+    /// As [`Self::trace_records`], for the [operations](RecordKind::operations) of these names alone.
+    /// An empty list means all.
+    pub fn trace_records_of(
+        &self,
+        context: Context,
+        kind: RecordKind,
+        names: &[&str],
+        buffer: Buffer,
+    ) -> Result<()> {
+        let (raw, operations) = (kind.raw()?, kind.operations_named(names)?);
+        let (first, count) = (operations.as_ptr(), operations.len());
+        // SAFETY: the list has that length.
+        unsafe {
+            sdk_call!(rocprofiler_configure_buffer_tracing_service(context.0, raw, first, count, buffer.0))
+        }
+    }
+
+    /// Asks `on_request` for the external id of each call, dispatch, copy, allocation or scratch event of
+    /// these kinds, as it starts. Where it gives `None`, the [pushed id](Context::push_external_id)
+    /// applies. An empty list means all.
+    pub fn supply_external_ids<F>(&self, context: Context, kinds: &[EventKind], on_request: F) -> Result<()>
+    where
+        F: Fn(IdRequest) -> Option<u64> + Send + Sync + 'static,
+    {
+        let kinds = kinds.iter().map(|kind| kind.request()).collect::<Result<Vec<_>>>()?;
+        // SAFETY: the list has that length, and the callback is given the closure of its own type, which
+        // lives for ever.
+        unsafe {
+            sdk_call!(rocprofiler_configure_external_correlation_id_request_service(
+                context.0,
+                kinds.as_ptr(),
+                kinds.len(),
+                Some(request::deliver::<F>),
+                leak(on_request),
+            ))
+        }
     }
 }
 
