@@ -141,6 +141,7 @@ impl Packet {
             grid: self.grid.each_ref().map(|size| size.load(Relaxed)),
             private_segment_size: self.private_segment_size.load(Relaxed),
             group_segment_size: self.group_segment_size.load(Relaxed),
+            mark: self.kernarg_and_reserved[1].load(Relaxed),
         }
     }
 

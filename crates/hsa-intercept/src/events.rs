@@ -45,6 +45,8 @@ pub struct Dispatch {
     pub workgroup: [u16; 3],
     /// In work-items.
     pub grid: [u32; 3],
+    /// The packet's last reserved word, in which HIP names the call that it stems from.
+    pub mark: u64,
 }
 
 /// One of the runtime's asynchronous copies. Agents are the listener's own ids.

@@ -13,32 +13,39 @@ use crate::runtime;
 pub(crate) struct GpuClock {
     pub clock: Clock,
     pub known: &'static Known,
+    /// How long a sample takes at best, of late. 0 before the first.
+    narrowest_ns: u64,
 }
 
 impl GpuClock {
     pub fn new(known: &'static Known) -> Self {
         let hz =
             if known.is_gpu { known.agent.ticks_per_second() } else { runtime::system_ticks_per_second() };
-        Self { clock: Clock::new(hz), known }
+        Self { clock: Clock::new(hz), known, narrowest_ns: 0 }
     }
 
     /// Takes samples if the fit needs them. Without the driver, the runtime's own conversion of
     /// `recent_tick` stands in for one.
     pub fn refresh(&mut self, recent_tick: Option<u64>) {
-        // A sample that was preempted is too wide to help, so there are further tries.
-        for _ in 0..3 {
-            if !self.clock.wants_sample(now_ns()) {
+        // A sample that was preempted, or found the caches cold, is too wide to help.
+        let mut too_wide = false;
+        for _ in 0..4 {
+            if !too_wide && !self.clock.wants_sample(now_ns()) {
                 return;
             }
-            match if self.known.is_gpu { self.known.driver_id.and_then(ask_driver) } else { ask_system() } {
-                Some(sample) => self.clock.add_sample(sample),
-                None => {
-                    if let Some(sample) = recent_tick.and_then(|tick| self.ask_runtime(tick)) {
-                        self.clock.add_sample(sample);
-                    }
-                    return;
-                }
-            }
+            let sample =
+                if self.known.is_gpu { self.known.driver_id.and_then(ask_driver) } else { ask_system() };
+            let Some(sample) = sample else {
+                recent_tick
+                    .and_then(|tick| self.ask_runtime(tick))
+                    .inspect(|&sample| self.clock.add_sample(sample));
+                return;
+            };
+            self.clock.add_sample(sample);
+            let width_ns = (sample.after_ns - sample.before_ns).max(1);
+            too_wide = self.narrowest_ns == 0 || width_ns > (3 * self.narrowest_ns).max(1000);
+            let relaxed = self.narrowest_ns + self.narrowest_ns.div_ceil(256);
+            self.narrowest_ns = if relaxed == 0 { width_ns } else { width_ns.min(relaxed) };
         }
     }
 

@@ -1,6 +1,8 @@
 //! Libraries in the process. One that we open stays loaded, because its pointers get handed out.
 #![allow(unsafe_code)]
 
+mod exports;
+
 use std::ffi::{CStr, OsStr, c_int, c_void};
 use std::mem::{ManuallyDrop, MaybeUninit};
 use std::os::unix::ffi::OsStrExt;
@@ -8,6 +10,8 @@ use std::path::{Path, PathBuf};
 use std::ptr::NonNull;
 
 use libloading::os::unix;
+
+pub use self::exports::definitions;
 
 /// The address of a symbol.
 pub type Address = NonNull<c_void>;
@@ -53,17 +57,6 @@ pub fn next_symbol(name: &CStr) -> Option<Address> {
     // SAFETY: `name` is a C string. The search starts after the caller's library, so the call must
     // not become a jump.
     NonNull::new(std::hint::black_box(unsafe { libc::dlsym(libc::RTLD_NEXT, name.as_ptr()) }))
-}
-
-/// Every definition of `name` in a loaded library, in load order, whether global or not. The
-/// libraries are not kept loaded: the program may still close them.
-pub fn definitions(name: &CStr) -> Vec<Address> {
-    let mut found = Vec::new();
-    for library in loaded_paths().iter().filter_map(|path| Library::loaded(path)) {
-        found.extend(library.symbol(name).filter(|address| !found.contains(address)));
-        drop(ManuallyDrop::into_inner(library.0));
-    }
-    found
 }
 
 /// Keeps the library that holds `address` loaded, whatever the program closes.
@@ -116,7 +109,8 @@ mod tests {
     fn a_symbol_leads_back_to_its_library() {
         let address = global_symbol(c"getppid").unwrap();
         let path = path_of(address.as_ptr()).unwrap();
-        assert!(loaded_paths().contains(&path));
+        assert_eq!(definitions(c"getppid"), [address]);
+        assert_eq!(definitions(c"no_such_symbol"), []);
         assert_eq!(Library::loaded(&path).unwrap().symbol(c"getppid"), Some(address));
     }
 

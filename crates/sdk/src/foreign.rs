@@ -112,7 +112,8 @@ impl Callback<rocprofiler_intercept_library_cb_t> {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Configure(usize);
 
-type ConfigureFunction = unsafe extern "C" fn(
+/// C++ tools throw from their set-up, and expect to catch that around `rocprofiler_force_configure`.
+type ConfigureFunction = unsafe extern "C-unwind" fn(
     u32,
     *const std::ffi::c_char,
     u32,
@@ -128,8 +129,8 @@ pub(crate) struct Hooks {
 }
 
 impl Configure {
-    pub fn new(function: ConfigureFunction) -> Self {
-        Self(function as usize)
+    pub fn new(function: rocprofiler_configure_func_t) -> Option<Self> {
+        function.map(|function| Self(function as usize))
     }
 
     /// `address` is that of a symbol named `rocprofiler_configure`.
@@ -170,8 +171,14 @@ impl Configure {
 
 impl Hooks {
     pub fn initialize(self, finalize: unsafe extern "C" fn(rocprofiler_client_id_t)) {
-        // SAFETY: see the module.
-        self.initialize.map(|function| unsafe { function(Some(finalize), self.data.pointer()) });
+        type MayThrow =
+            unsafe extern "C-unwind" fn(rocprofiler_client_finalize_t, *mut c_void) -> std::ffi::c_int;
+        // SAFETY: see the module. The two types differ only in whether an exception may leave them.
+        unsafe {
+            let function =
+                std::mem::transmute::<rocprofiler_tool_initialize_t, Option<MayThrow>>(self.initialize);
+            function.map(|function| function(Some(finalize), self.data.pointer()));
+        }
     }
 
     pub fn finalize(self) {

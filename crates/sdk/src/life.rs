@@ -35,8 +35,16 @@ static INERT: AtomicBool = AtomicBool::new(false);
 
 struct Client {
     configure: Configure,
-    /// `None` if it opted out, has not been initialized yet, or is being finalized.
-    hooks: Option<Hooks>,
+    stage: Stage,
+}
+
+#[derive(Clone, Copy)]
+enum Stage {
+    Found,
+    Configured(Hooks),
+    Live(Hooks),
+    /// It has opted out, thrown from its set-up, or been finalized.
+    Gone,
 }
 
 /// A client's handle is its position here plus one.
@@ -79,7 +87,9 @@ pub(crate) fn require_window_or_earlier() -> Result {
 
 /// Sets the tools up, unless that has begun already.
 pub(crate) fn start() {
-    if INITIALIZED.load(SeqCst) == BEFORE {
+    let waiting =
+        || CLIENTS.lock().iter().any(|client| matches!(client.stage, Stage::Found | Stage::Configured(_)));
+    if INITIALIZED.load(SeqCst) == BEFORE || (!is_ending() && WINDOW.load(SeqCst) == 0 && waiting()) {
         let _ = set_up(None);
     }
 }
@@ -99,11 +109,13 @@ pub(crate) fn force(tool: Option<Configure>) -> Result {
     let first = INITIALIZED.load(SeqCst) == BEFORE;
     require(set_up(tool)? > 0 || first, LOCKED)?;
     // Runtimes that start from now on find us, and those that did not are offered again.
-    process::set_variable("ROCPROFILER_REGISTER_FORCE_LOAD", "1".as_ref());
-    REPLAYING.store(thread::id(), SeqCst);
-    neighbours::replay_registrations();
-    REPLAYING.store(0, SeqCst);
-    hsa::attach_if_missed();
+    boundary((), || {
+        process::set_variable("ROCPROFILER_REGISTER_FORCE_LOAD", "1".as_ref());
+        REPLAYING.store(thread::id(), SeqCst);
+        neighbours::replay_registrations();
+        REPLAYING.store(0, SeqCst);
+        hsa::attach_if_missed();
+    });
     Ok(())
 }
 
@@ -115,37 +127,43 @@ fn set_up(forced: Option<Configure>) -> Result<usize> {
     if !FORK_HOOKED.swap(true, SeqCst) {
         process::in_forked_child(after_fork);
     }
-    let found = discovery::tools();
+    let found = boundary(Vec::new(), discovery::tools);
     let _window = Window::open()?;
+    let count = forced.into_iter().chain(found).filter(|&configure| add_client(configure)).count();
 
-    let mut joined = Vec::new();
-    let mut count = 0;
-    for configure in forced.into_iter().chain(found) {
-        let Some(handle) = add_client(configure) else { continue };
-        count += 1;
-        CONFIGURING.store(handle, SeqCst);
-        joined.extend(configure.call(handle - 1, handle).map(|hooks| (handle, hooks)));
+    let found = |client: &Client| matches!(client.stage, Stage::Found).then_some(client.configure);
+    while let Some((handle, configure)) = next_to_set_up(found) {
+        let hooks = configure.call(handle - 1, handle);
+        set_stage(handle, hooks.map_or(Stage::Gone, Stage::Configured));
     }
-    for (handle, hooks) in joined {
-        CONFIGURING.store(handle, SeqCst);
-        CLIENTS.lock()[handle as usize - 1].hooks = Some(hooks);
+    let configured =
+        |client: &Client| if let Stage::Configured(hooks) = client.stage { Some(hooks) } else { None };
+    while let Some((handle, hooks)) = next_to_set_up(configured) {
+        set_stage(handle, Stage::Live(hooks));
         hooks.initialize(finalize_on_request);
         tracing::info!("tool {handle} is initialized");
     }
-    crate::intercept::catch_up();
-    // Registered after the tools' set-up, this runs before their statics are destroyed.
-    if count > 0 {
-        end_at_exit();
-    }
+    CONFIGURING.store(0, SeqCst);
+    boundary((), crate::intercept::catch_up);
     Ok(count)
 }
 
-fn add_client(configure: Configure) -> Option<u32> {
+/// Returns whether it is new.
+fn add_client(configure: Configure) -> bool {
     let mut clients = CLIENTS.lock();
-    clients.iter().all(|client| client.configure != configure).then(|| {
-        clients.push(Client { configure, hooks: None });
-        clients.len() as u32
-    })
+    let new = clients.iter().all(|client| client.configure != configure);
+    clients.extend(new.then_some(Client { configure, stage: Stage::Found }));
+    new
+}
+
+/// Makes the first client that `ready` accepts the one that is being set up.
+fn next_to_set_up<T>(ready: impl Fn(&Client) -> Option<T>) -> Option<(u32, T)> {
+    let next = (1..).zip(&*CLIENTS.lock()).find_map(|(handle, client)| Some((handle, ready(client)?)));
+    next.inspect(|&(handle, _)| CONFIGURING.store(handle, SeqCst))
+}
+
+fn set_stage(handle: u32, stage: Stage) -> Stage {
+    std::mem::replace(&mut CLIENTS.lock()[handle as usize - 1].stage, stage)
 }
 
 struct Window;
@@ -165,6 +183,13 @@ impl Window {
 
 impl Drop for Window {
     fn drop(&mut self) {
+        // A tool that is still being set up has thrown.
+        if let thrower @ 1.. = CONFIGURING.swap(0, SeqCst) {
+            set_stage(thrower, Stage::Gone);
+            context::all().filter(|context| context.client == thrower).for_each(context::Context::close);
+        }
+        // Registered after the tools' set-up, this runs before their statics are destroyed.
+        end_at_exit();
         INITIALIZED.store(AFTER, SeqCst);
         WINDOW.store(0, SeqCst);
     }
@@ -190,7 +215,7 @@ extern "C" fn finalize_on_request(id: rocprofiler_client_id_t) {
         let live = |clients: &[Client]| -> Vec<u32> {
             (1..)
                 .zip(clients)
-                .filter(|(_, client)| client.hooks.is_some())
+                .filter(|(_, client)| matches!(client.stage, Stage::Live(_)))
                 .map(|(handle, _)| handle)
                 .collect()
         };
@@ -219,7 +244,7 @@ fn end() {
 
 fn finalize(handle: u32) {
     const PATIENCE: Duration = Duration::from_secs(2);
-    let Some(hooks) = CLIENTS.lock()[handle as usize - 1].hooks.take() else { return };
+    let Stage::Live(hooks) = set_stage(handle, Stage::Gone) else { return };
     let contexts = || context::all().filter(|context| context.client == handle);
     let was_running: Vec<_> = contexts().filter(|context| context.is_running()).collect();
     was_running.iter().for_each(|context| _ = context.stop());

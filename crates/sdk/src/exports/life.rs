@@ -3,11 +3,11 @@
 use std::ffi::{CStr, c_char, c_int, c_void};
 
 use wavetap_abi::sdk::*;
-use wavetap_preload::{env, log};
+use wavetap_preload::{boundary, env, log};
 
 use super::{Out, export, list, set_name};
 use crate::foreign::{Callback, Configure, Data};
-use crate::status::INVALID_ARGUMENT;
+use crate::status::{INVALID_ARGUMENT, Status};
 use crate::tables::Edition;
 use crate::{hsa, intercept, life, neighbours, tables, threads};
 
@@ -25,6 +25,19 @@ fn on_library_load() {
 /// ROCr 6 and later call `OnLoad` in every loaded library that has this, lowest value first.
 #[unsafe(no_mangle)]
 static HSA_AMD_TOOL_PRIORITY: u32 = 25;
+
+/// Unlike the other exports, this lets an exception from the tool's own set-up pass back to the tool.
+/// A panic boundary would abort on it, so `life` puts those around its own steps only.
+#[unsafe(no_mangle)]
+unsafe extern "C-unwind" fn rocprofiler_force_configure(configure: rocprofiler_configure_func_t) -> Status {
+    type Itself = unsafe extern "C-unwind" fn(rocprofiler_configure_func_t) -> Status;
+    static FORWARD: neighbours::Forward = neighbours::Forward::to("rocprofiler_force_configure\0");
+    match boundary(None, || FORWARD.target()) {
+        // SAFETY: the other copy's function of this name has this signature.
+        Some(target) => unsafe { std::mem::transmute::<*const c_void, Itself>(target)(configure) },
+        None => life::force(Configure::new(configure)).err().unwrap_or(ROCPROFILER_STATUS_SUCCESS),
+    }
+}
 
 export! {
     fn OnLoad(table: *mut c_void, _version: u64, _failed_count: u64, _failed_names: *const *const c_char) -> bool, false, {
@@ -45,10 +58,6 @@ export! {
 
     fn rocprofiler_query_intercept_table_name(kind: rocprofiler_intercept_table_t, name: *mut *const c_char, length: *mut u64) {
         set_name(intercept::name(kind)?, name, length)
-    }
-
-    fn rocprofiler_force_configure(configure: rocprofiler_configure_func_t) {
-        life::force(configure.map(Configure::new))
     }
 
     fn rocprofiler_is_initialized(status: *mut c_int) {
