@@ -20,8 +20,9 @@ const SECURE: &str = "ROCPROFILER_REGISTER_SECURE";
 const TRACED: [&str; 3] = ["own loaded", "own got hip#0 v60400 x1", "hip: 0 id 8"];
 const UNTRACED: [&str; 1] = ["hip: 1 id 8"];
 
+/// It has no search path of its own, on which the real SDK would be found.
 fn driver() -> Program {
-    Program::new("register/driver.c").link(stage().lib(REGISTER))
+    Program::new("register/driver.c").link_flag(stage().lib(REGISTER).display().to_string())
 }
 
 fn sdk(tag: &str) -> PathBuf {

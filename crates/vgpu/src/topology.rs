@@ -5,6 +5,8 @@ use std::fmt::Write;
 use crate::gpu::{DEVICE_ID, Gpu, VRAM_BYTES};
 
 const ROOTS: [&str; 2] = ["/sys/devices/virtual/kfd/kfd/topology", "/sys/class/kfd/kfd/topology"];
+/// Bit 29 of `capability`. Without it ROCm 7 cannot leave the driver, and so cannot start twice.
+const DEBUG_FIRMWARE: u64 = 1 << 29;
 /// Bits 12 and 13 of `capability`: a doorbell takes a 64-bit write index.
 const DOORBELL_TYPE: u64 = 2 << 12;
 const CACHE_KIB: [u64; 2] = [16, 8192];
@@ -133,7 +135,7 @@ fn gpu_properties(gpu: Gpu) -> impl Iterator<Item = (&'static str, u64)> {
         ("max_engine_clk_fcompute", 1700),
         ("local_mem_size", 0),
         ("fw_version", 80),
-        ("capability", DOORBELL_TYPE),
+        ("capability", DOORBELL_TYPE | DEBUG_FIRMWARE),
         ("debug_prop", 0),
         ("sdma_fw_version", 8),
         ("unique_id", 0x5eed00 + index),

@@ -56,6 +56,9 @@ static void valid_after_doorbell(void) {
     }
 }
 
+static pthread_barrier_t writer_and_ringer;
+
+/* An external id is read at the doorbell, so the writer keeps its own pushed until then. */
 static void *write_without_ringing(void *shared) {
     struct queue queue = *(struct queue *)shared;
     steer_with(RECORDER_PUSH, 77);
@@ -64,13 +67,19 @@ static void *write_without_ringing(void *shared) {
         write_dispatch(queue, index, PLAIN, NO_SIGNAL);
         note("launched tag=%lu", index + 1);
     }
+    pthread_barrier_wait(&writer_and_ringer);
+    pthread_barrier_wait(&writer_and_ringer);
     return NULL;
 }
 
 static void ring_for_another_thread(void) {
     struct queue queue = new_queue(0, 64);
-    join(start_thread(write_without_ringing, &queue));
+    REQUIRE(pthread_barrier_init(&writer_and_ringer, NULL, 2) == 0);
+    pthread_t writer = start_thread(write_without_ringing, &queue);
+    pthread_barrier_wait(&writer_and_ringer);
     ring(queue, 9);
+    pthread_barrier_wait(&writer_and_ringer);
+    join(writer);
     synchronise(queue);
 }
 
