@@ -51,7 +51,7 @@ pub(crate) fn update_interest() {
         wavetap_calls::set_wanted(api, |operation| {
             listeners.iter().any(|context| listens(context, kinds, operation))
                 || allocation::wants(api, operation)
-                || (api.is_hip() && hip::wants(api, operation))
+                || hip::wants(api, operation)
                 || (api.is_marker() && marker::wants(api, operation))
         });
     }
@@ -60,6 +60,10 @@ pub(crate) fn update_interest() {
 fn route(api: Api, operation: u32, data: Data, invoke: &mut dyn FnMut()) {
     match api {
         _ if api.is_hip() => hip::trace(api, operation, data, invoke),
+        _ if hip::is_hsa_init(api, operation) => {
+            hip::hsa_starts();
+            trace(api, operation, data, invoke);
+        }
         _ if api.is_marker() => marker::trace(api, operation, data, invoke),
         _ if allocation::is_involved(api, operation) => {
             trace(api, operation, data, &mut || allocation::trace(api, operation, data, invoke))
@@ -90,6 +94,7 @@ pub(crate) struct Call {
     api: Api,
     operation: u32,
     thread: u32,
+    /// 0 if no listener wants a record.
     start_ns: u64,
     listeners: SmallVec<[Listener; 4]>,
     scope: Scope,
@@ -104,6 +109,7 @@ impl Call {
         contexts.peek().filter(|_| is_programs())?;
         let (scope, thread) = (Scope::enter(api.is_hip()), thread::id());
         let mut call = Self { api, operation, thread, start_ns: 0, listeners: SmallVec::new(), scope };
+        let mut timed = false;
         for context in contexts {
             let requested =
                 external::requested(context, thread, kinds.request, operation, call.scope.ids.internal);
@@ -114,9 +120,13 @@ impl Call {
                 // An id that the callback pushed applies to this call.
                 listener.external = external();
             }
+            timed |= context
+                .buffer(kinds.record, operation)
+                .or(context.buffer(kinds.extended_record, operation))
+                .is_some();
             call.listeners.push(listener);
         }
-        call.start_ns = time::now_ns();
+        call.start_ns = if timed { time::now_ns() } else { 0 };
         Some(call)
     }
 
@@ -128,7 +138,7 @@ impl Call {
 
     #[inline]
     pub fn exit(mut self, data: Data) {
-        let end_ns = time::now_ns();
+        let end_ns = if self.start_ns == 0 { 0 } else { time::now_ns() };
         // The call may have forked, and this is the child.
         if life::is_inert() {
             return;

@@ -36,6 +36,8 @@ pub(crate) struct Context {
     running: AtomicBool,
     /// Its tool has been finalized, and must hear nothing more.
     closed: AtomicBool,
+    /// Its completion callbacks are ours, and fit to run inside the harvest.
+    pub completes_directly: AtomicBool,
     next: StaticRef<Context>,
     pub external: ExternalIds,
     callbacks: [OnceBox<Service<TracingCallback>>; ROCPROFILER_CALLBACK_TRACING_LAST.0 as usize],
@@ -74,6 +76,7 @@ pub(crate) fn create() -> Result<&'static Context> {
         client,
         running: AtomicBool::new(false),
         closed: AtomicBool::new(false),
+        completes_directly: AtomicBool::new(false),
         next: StaticRef::none(),
         external: ExternalIds::default(),
         callbacks: [const { OnceBox::new() }; _],

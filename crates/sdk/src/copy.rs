@@ -73,12 +73,7 @@ pub(crate) fn complete(batch: &mut Batch, job: &Job, copy: &MemoryCopy) -> bool 
         if context.callback(CALLBACKS, operation.0).is_some() {
             let (event, phase) =
                 (job::event(job, CALLBACKS, operation.0, external), ROCPROFILER_CALLBACK_PHASE_EXIT);
-            deferred::call(
-                &mut batch.writer,
-                batch.time,
-                deferred::Call { context, event, phase, kept, payload: data },
-            );
-            has_callback = true;
+            has_callback |= batch.call(job, deferred::Call { context, event, phase, kept, payload: data });
         }
     }
     has_callback

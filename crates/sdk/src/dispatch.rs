@@ -77,8 +77,7 @@ pub(crate) fn complete(batch: &mut Batch, job: &Job, dispatch: &Dispatch) -> boo
                 (job::event(job, CALLBACKS, COMPLETE, external), ROCPROFILER_CALLBACK_PHASE_NONE);
             let call =
                 deferred::Call { context, event, phase, kept: 0, payload: callback_data(job, dispatch) };
-            deferred::call(&mut batch.writer, batch.time, call);
-            has_callback = true;
+            has_callback |= batch.call(job, call);
         }
     }
     has_callback

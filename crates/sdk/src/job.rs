@@ -3,14 +3,17 @@
 //! The contexts that run at a job's enqueue hear of its completion, whether or not they still run
 //! then. They are listed in the job's note.
 
+use std::sync::atomic::Ordering::Relaxed;
+
 use wavetap_hsa_intercept::{self as intercept, Interest, Job, Submitter, Work};
 use wavetap_preload::time;
 
 use crate::buffer::{SharedWriter, ThreadWriter};
-use crate::context::{self, Context, Event};
+use crate::context::{self, Context, Event, payload};
 use crate::correlation::{self, Hold, Ids};
+use crate::foreign::user_data;
 use crate::kinds::CallbackKind;
-use crate::{copy, deferred, dispatch, life, losses};
+use crate::{copy, deferred, dispatch, hip, life, losses};
 
 /// A note is these words, then the same number of words for each listener, led by its context's id.
 const INTERNAL: usize = 0;
@@ -34,8 +37,8 @@ pub(crate) fn update_interest() {
 /// Starts the threads that jobs will need, so that no launch has to.
 pub(crate) fn start_threads() {
     intercept::start_harvesting();
-    if context::all().any(|context| dispatch::has_late_callback(context) || copy::has_late_callback(context))
-    {
+    let mut deferring = context::all().filter(|context| !context.completes_directly.load(Relaxed));
+    if deferring.any(|context| dispatch::has_late_callback(context) || copy::has_late_callback(context)) {
         deferred::start();
     }
 }
@@ -45,7 +48,7 @@ pub(crate) fn start_threads() {
 pub(crate) fn open_note(job: &mut Job, submitter: Submitter, number: impl FnOnce() -> u64) {
     if job.note.is_empty() {
         let cause = match submitter {
-            Submitter::ThisThread => correlation::of_gpu_work(),
+            Submitter::ThisThread => hip::cause_on_worker(&job.work).unwrap_or_else(correlation::of_gpu_work),
             Submitter::OtherThread => correlation::of_other_thread(job.thread),
         };
         job.thread = cause.thread;
@@ -103,6 +106,23 @@ pub(crate) fn abandoned(job: &Job) {
 pub(crate) struct Batch {
     pub writer: SharedWriter,
     pub time: u64,
+}
+
+impl Batch {
+    /// Has a completion's callback run. Returns whether that is still to come.
+    #[inline]
+    pub fn call<T: Copy>(&mut self, job: &Job, call: deferred::Call<T>) -> bool {
+        #[repr(C)]
+        struct WithError<T>(T, u64);
+        let direct = call.context.completes_directly.load(Relaxed);
+        if direct {
+            let mut data = WithError(call.payload, job.time.map_or(0, |time| time.error_ns));
+            call.context.call(&call.event, call.phase, payload(&mut data), &mut user_data(call.kept));
+        } else {
+            deferred::call(&mut self.writer, self.time, call);
+        }
+        !direct
+    }
 }
 
 /// This runs under the harvest's lock, so callbacks are left to a thread of their own.

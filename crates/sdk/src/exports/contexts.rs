@@ -26,6 +26,14 @@ export! {
         id.set(Id { handle: context::create()?.id })
     }
 
+    // For the capture alone, and in no header: the context's completion callbacks run inside the
+    // harvest, before the program learns of the completion, and must neither block nor call the
+    // runtime. Their data is followed by the error bound of its times, in nanoseconds.
+    fn wavetap_complete_directly(id: Id) {
+        configurable(id)?.completes_directly.store(true, std::sync::atomic::Ordering::SeqCst);
+        Ok(())
+    }
+
     fn rocprofiler_start_context(id: Id) {
         context::find(id.handle)?.start()
     }
