@@ -59,13 +59,13 @@ def the_profile_is_true(client, preload, folder):
         span for span in truth.read(folder) if not span.name.startswith("__amd_rocclr_")
     ]
     require_equal("kernels that ran", len(kernels), 25)
-    copies = [
-        Span(0, "MemcpyH2D", copy.start, copy.end)
-        for copy in truth.read(folder, "copy")
-    ]
-    require_equal("copies that ran", len(copies), 1)
-    truth.require_same_timeline(spans, kernels + copies, own_origin=True)
+    truth.require_same_timeline(spans, kernels, own_origin=True)
     launches = [
         event for event in events if event.get("name") == "hipModuleLaunchKernel"
     ]
     require_equal("launch calls", len(launches), len(kernels))
+
+    # This JAX draws no copy on the GPU's line, but gives its call the size from the copy's record.
+    require_equal("copies that ran", len(truth.read(folder, "copy")), 1)
+    (call,) = (event for event in events if event.get("name") == "hipMemcpyHtoDAsync")
+    assert f" size:{4 << 20} " in call["args"]["memcpy_details"], call
