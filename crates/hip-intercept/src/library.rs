@@ -1,7 +1,8 @@
 //! The HIP library of this process. Nothing here starts it.
 #![allow(unsafe_code)]
 
-use std::ffi::CStr;
+use std::ffi::{CStr, CString, c_char, c_int};
+use std::mem::transmute;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
@@ -15,6 +16,9 @@ pub struct Hip {
     library: Library,
     image: Image,
     landmark: usize,
+    /// 0 where HIP lacks the function.
+    device_of_stream: usize,
+    name_of_function: usize,
     path: PathBuf,
 }
 
@@ -40,7 +44,9 @@ impl Hip {
         let landmark = library.symbol(c"hipGetCmdName")?.as_ptr().expose_provenance();
         // SAFETY: a `Library` is never closed.
         let image = unsafe { Image::holding(landmark) }?;
-        Some(Box::new(Self { library, image, landmark, path }))
+        let [device_of_stream, name_of_function] = [c"hipGetStreamDeviceId", c"hipKernelNameRefByPtr"]
+            .map(|name| library.symbol(name).map_or(0, |address| address.as_ptr().expose_provenance()));
+        Some(Box::new(Self { library, image, landmark, device_of_stream, name_of_function, path }))
     }
 
     pub fn path(&self) -> &Path {
@@ -64,6 +70,26 @@ impl Hip {
     /// Whether it offers its dispatch tables to the register library, as AMD's builds do.
     pub fn registers_itself(&self) -> bool {
         self.imports().any(|import| import.name == c"rocprofiler_register_library_api_table")
+    }
+
+    /// Whether a stream of that handle exists. The handle is not followed, and no error is left behind.
+    pub fn has_stream(&self, stream: u64) -> bool {
+        type DeviceOf = unsafe extern "C" fn(u64) -> c_int;
+        // SAFETY: that is the signature of `hipGetStreamDeviceId`, which looks the handle up first.
+        self.device_of_stream != 0
+            && unsafe { transmute::<usize, DeviceOf>(self.device_of_stream)(stream) } >= 0
+    }
+
+    /// The mangled name of the kernel that a host function stands for.
+    pub fn kernel_name(&self, host_function: u64, stream: u64) -> Option<CString> {
+        type NameOf = unsafe extern "C" fn(u64, u64) -> *const c_char;
+        // SAFETY: that is the signature of `hipKernelNameRefByPtr`, which looks both up first, and
+        // returns null or a C string that lives as long as the kernel.
+        unsafe {
+            let name_of = transmute::<usize, Option<NameOf>>(self.name_of_function)?;
+            let name = name_of(host_function, stream);
+            (!name.is_null()).then(|| CStr::from_ptr(name).to_owned())
+        }
     }
 
     /// As major * 10000 + minor * 100, with 0 for a part that the library's names don't give.

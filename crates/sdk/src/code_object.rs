@@ -13,13 +13,16 @@ use crate::context::{self, Context, Event, Phase, payload};
 use crate::correlation::Ids;
 use crate::deferred;
 use crate::foreign::user_data;
+use crate::hip::host_functions;
 
 const KIND: rocprofiler_callback_tracing_kind_t = ROCPROFILER_CALLBACK_TRACING_CODE_OBJECT;
 const OBJECT: u32 = ROCPROFILER_CODE_OBJECT_LOAD.0;
 const KERNEL: u32 = ROCPROFILER_CODE_OBJECT_DEVICE_KERNEL_SYMBOL_REGISTER.0;
 
 fn listens(context: &Context) -> bool {
-    context.callback(KIND, OBJECT).is_some() || context.callback(KIND, KERNEL).is_some()
+    context.callback(KIND, OBJECT).is_some()
+        || context.callback(KIND, KERNEL).is_some()
+        || host_functions::listens(context)
 }
 
 pub(crate) fn loaded(object: &CodeObject) {
@@ -36,6 +39,7 @@ pub(crate) fn unloading(object: &CodeObject) {
     // A tool may forget a kernel's name now, so its completions go first.
     deferred::catch_up(Duration::from_millis(100));
     context::running().for_each(|context| retract(context, object));
+    host_functions::unloading(object);
 }
 
 /// The context's tool is about to be finalized.
@@ -61,6 +65,7 @@ fn announce(context: &Context, object: &CodeObject) {
     if let Some(entry) = context.code_objects.lock().get_mut(&object.id) {
         *entry = kept;
     }
+    host_functions::announce(context, object);
 }
 
 fn retract(context: &Context, object: &CodeObject) {

@@ -196,7 +196,7 @@ pub(crate) fn current() -> Option<Cause> {
 /// The cause of work that this thread hands to the GPU now.
 #[inline]
 pub(crate) fn of_gpu_work() -> Cause {
-    current().or_else(crate::hip::cause_outside_calls).unwrap_or_else(fresh)
+    current().unwrap_or_else(fresh)
 }
 
 /// The cause of a packet that `thread` has written and not yet rung for. HIP rings before its call

@@ -98,7 +98,10 @@ impl ExternalIds {
         let top = |thread: u32| self.stacks.get(thread.into())?.top();
         match self.main_thread.load(Acquire) {
             0 => 0,
-            main_thread => top(thread).or_else(|| top(main_thread)).unwrap_or(0),
+            main_thread => crate::hip::external_at_call(self, thread)
+                .or_else(|| top(thread))
+                .or_else(|| top(main_thread))
+                .unwrap_or(0),
         }
     }
 

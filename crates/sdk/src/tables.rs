@@ -64,7 +64,11 @@ pub(crate) unsafe fn set(name: &CStr, edition: Edition, tables: &[*mut c_void]) 
         return Ok(());
     }
     let (kinds, event) = library_named(name).ok_or(NOT_IMPLEMENTED)?;
-    life::start();
+    if name == c"hip" {
+        life::runtime_starts()
+    } else {
+        life::start()
+    }
     if life::is_inert() {
         return Ok(());
     }
@@ -86,6 +90,7 @@ pub(crate) unsafe fn set(name: &CStr, edition: Edition, tables: &[*mut c_void]) 
         hsa::attach_if_missed();
     }
     match wrapped[0] {
+        Wrapped::Now if name == c"hip" && !crate::hip::claim_start() => {}
         Wrapped::Now => initialization::announce(event, edition),
         Wrapped::Before => {}
         Wrapped::NoRoom => report!("the calls of one more copy of {} are not traced", name.to_string_lossy()),
@@ -114,4 +119,5 @@ pub(crate) fn set_hsa(table: ApiTable, mut edition: Edition, late: bool) {
     }
     intercept::offer(Offered { kind: ROCPROFILER_HSA_TABLE, edition, address: table.address() });
     initialization::announce(ROCPROFILER_RUNTIME_INITIALIZATION_HSA, edition);
+    crate::hip::hsa_starts();
 }

@@ -1,0 +1,121 @@
+//! Connects HIP's own callback, for the calls that come through no dispatch table.
+
+use std::cell::Cell;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::{Relaxed, SeqCst};
+
+use wavetap_abi::sdk::*;
+use wavetap_calls::{Api, Data};
+use wavetap_hip_intercept::{Callback, Command, Hip, Listener, Needs, uses_worker_threads};
+use wavetap_preload::{library, report};
+
+use super::{Visit, claim_start, host_functions, streams, workers};
+use crate::call::Call;
+use crate::context::{self, Context};
+use crate::tables::Edition;
+use crate::{initialization, kinds, life};
+
+/// Whether a context has subscribed to calls of HIP's.
+pub(super) fn traces_calls(context: &Context) -> bool {
+    [Api::HipRuntime, Api::HipCompiler]
+        .map(kinds::of_api)
+        .iter()
+        .any(|kinds| context.has_service(kinds.callback, [kinds.record, kinds.extended_record]))
+}
+
+pub(super) fn follows_workers() -> bool {
+    context::all().any(|context| !context.is_closed() && traces_calls(context)) && uses_worker_threads()
+}
+
+fn awaits_start() -> bool {
+    let kinds = (
+        ROCPROFILER_CALLBACK_TRACING_RUNTIME_INITIALIZATION,
+        [ROCPROFILER_BUFFER_TRACING_RUNTIME_INITIALIZATION],
+    );
+    !super::STARTED.load(SeqCst) && context::running().any(|context| context.has_service(kinds.0, kinds.1))
+}
+
+/// `costly` is that the callback slows launches down, which a name for a kernel is not worth.
+fn needs(costly: bool) -> Needs {
+    let outermost = context::running().any(traces_calls) || streams::are_followed();
+    Needs {
+        calls: outermost || (!costly && host_functions::wants_launches()),
+        outermost: outermost && context::running().next().is_some(),
+        commands: !costly && follows_workers(),
+        start: awaits_start(),
+    }
+}
+
+/// Switches the callback on or off, if HIP has been loaded.
+pub(super) fn update() {
+    static USED: AtomicBool = AtomicBool::new(false);
+    if life::is_inert() || (!USED.load(SeqCst) && needs(false) == Needs::default()) {
+        return;
+    }
+    let Some(hip) = Hip::find() else { return };
+    USED.store(true, SeqCst);
+    let Some(callback) = Callback::of(hip, &Sdk) else { return report_if_blind(hip) };
+    callback.update(|| {
+        let needs = needs(callback.is_costly());
+        workers::follow(needs.commands);
+        // The callback of a HIP that has tables is left to others where it can be.
+        if hip.registers_itself() { Needs { commands: needs.commands, ..Needs::default() } } else { needs }
+    });
+}
+
+fn report_if_blind(hip: &Hip) {
+    static REPORTED: AtomicBool = AtomicBool::new(false);
+    let is_shimmed = || {
+        library::global_symbol(c"hipApiName").is_some_and(|first| Some(first) != hip.symbol(c"hipApiName"))
+    };
+    if needs(true).calls && !hip.registers_itself() && !is_shimmed() && !REPORTED.swap(true, Relaxed) {
+        let shim = library::own_path().unwrap_or_default().with_file_name("libwavetap_hip.so");
+        report!(
+            "{} has no dispatch table and no callback that wavetap knows, so no HIP call is traced; set LD_PRELOAD={}",
+            hip.path().display(),
+            shim.display()
+        );
+    }
+}
+
+wavetap_preload::per_thread! {
+    static OPEN: Cell<Option<(Visit, Option<Call>)>>;
+}
+
+struct Sdk;
+
+impl Listener for Sdk {
+    fn runs(&self) {
+        if !life::is_inert() && claim_start() {
+            let edition = Edition { version: Hip::find().map_or(0, Hip::version).into(), instance: 0 };
+            initialization::announce(ROCPROFILER_RUNTIME_INITIALIZATION_HIP, edition);
+        }
+    }
+
+    fn enter(&self, api: Api, operation: u32, data: Data) {
+        if let Some(visit) = Visit::enter(api, operation, data) {
+            let call = Call::enter(api, operation, data);
+            OPEN.with(|open| open.set(Some((visit, call))));
+        }
+    }
+
+    fn exit(&self, _: Api, _: u32, data: Data) {
+        let Some((visit, call)) = OPEN.with(Cell::take) else { return };
+        if let Some(call) = call {
+            call.exit(data);
+        }
+        visit.exit(data, None);
+    }
+
+    fn ticket(&self) -> u64 {
+        workers::ticket()
+    }
+
+    fn command_made(&self, command: Command) {
+        workers::command_made(command);
+    }
+
+    fn command_done(&self, command: Command, ticket: u64) {
+        workers::command_done(command, ticket);
+    }
+}
