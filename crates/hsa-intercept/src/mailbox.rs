@@ -57,10 +57,7 @@ impl<T> Stack<T> {
     #[inline]
     pub fn prefetch_top(&self) {
         for offset in (0..size_of::<Node<T>>()).step_by(64) {
-            // SAFETY: a prefetch of any address is harmless.
-            unsafe {
-                std::arch::asm!("prefetchw [{}]", in(reg) self.0.wrapping_byte_add(offset), options(nostack, readonly, preserves_flags));
-            }
+            crate::prefetch::for_writing(self.0.wrapping_byte_add(offset));
         }
     }
 }

@@ -125,12 +125,28 @@ impl HeldIndex {
         raw.write_index().load(SeqCst) > self.published()
     }
 
+    /// Adds to the program's write index and returns its old value. `None` if the queue has been let go.
+    #[inline]
+    pub fn add(&self, thread: u32, count: u64) -> Option<u64> {
+        if count > self.size() {
+            return self.set(thread, |old| Some(old.wrapping_add(count)));
+        }
+        let old = self.reserved.fetch_add(count, SeqCst);
+        if old & LET_GO != 0 {
+            return None;
+        }
+        // The program learns only now which slots are its own, so nobody can have claimed them.
+        for (slot, lap) in self.free_stamps(old, old + count) {
+            slot.store(Stamp::new(lap, Stage::Reserved, thread).0, Release);
+        }
+        Some(old)
+    }
+
     /// Moves the program's write index to `new(old)` and returns `old`; `new` may decline. `None`
     /// if the queue has been let go, or must be because the index would pass behind what the GPU has.
-    #[inline]
-    pub fn reserve(&self, thread: u32, new: impl Fn(u64) -> Option<u64>) -> Option<u64> {
-        let mut old = self.reserved.load(Relaxed);
-        loop {
+    pub fn set(&self, thread: u32, new: impl Fn(u64) -> Option<u64>) -> Option<u64> {
+        let mut old = self.reserved.load(SeqCst);
+        let end = loop {
             if old & LET_GO != 0 {
                 return None;
             }
@@ -138,28 +154,25 @@ impl HeldIndex {
             if end & LET_GO != 0 || (end < old && end < self.published()) {
                 return None;
             }
-            match self.reserved.compare_exchange_weak(old, end, SeqCst, Relaxed) {
-                Ok(_) => {
-                    // A stamp whose last lap is unpublished is still needed.
-                    for index in old..end.min(self.published() + self.stamp_count()) {
-                        self.stamp(index, thread);
-                    }
-                    return Some(old);
-                }
+            match self.reserved.compare_exchange_weak(old, end, SeqCst, SeqCst) {
+                Ok(_) => break end,
                 Err(current) => old = current,
             }
+        };
+        // A program may fill a packet first and move the index afterwards. Another thread's doorbell
+        // can then claim it at once, and that claim must not be overwritten.
+        for (slot, lap) in self.free_stamps(old, end) {
+            let reserved = Stamp::new(lap, Stage::Reserved, thread).0;
+            let _ =
+                slot.fetch_update(Release, Relaxed, |stamp| Stamp(stamp).unclaimed_by(lap).map(|_| reserved));
         }
+        Some(old)
     }
 
+    /// The stamps of these indices, but for those whose last lap is unpublished and still needed.
     #[inline]
-    fn stamp(&self, index: u64, thread: u32) {
-        let (slot, lap) = self.slot(index);
-        // A program may fill a packet first and move the index afterwards. Another thread's
-        // doorbell can then claim it at once, and that claim must not be overwritten.
-        let old = slot.load(Relaxed);
-        if Stamp(old).unclaimed_by(lap).is_some() {
-            let _ = slot.compare_exchange(old, Stamp::new(lap, Stage::Reserved, thread).0, Release, Relaxed);
-        }
+    fn free_stamps(&self, start: u64, end: u64) -> impl Iterator<Item = (&AtomicU64, u64)> {
+        (start..end.min(self.published() + self.stamp_count())).map(|index| self.slot(index))
     }
 
     #[inline]
@@ -203,28 +216,41 @@ impl HeldIndex {
                 && slot.compare_exchange(stamp, claimed, SeqCst, Relaxed).is_ok()
             {
                 prepare(raw.packet(index), index, thread);
-                slot.store(Stamp::new(lap, Stage::Prepared, 0).0, SeqCst);
+                if index == self.published() {
+                    // Nobody else can pass a claimed packet, so the usual case needs no atomic step.
+                    self.published.store(index + 1, Release);
+                } else {
+                    slot.store(Stamp::new(lap, Stage::Prepared, 0).0, SeqCst);
+                }
                 any = true;
             }
         }
         any
     }
 
-    /// Moves the real index over every prepared packet that has no gap before it. If it moved,
-    /// returns the last index, which the caller must ring for.
+    /// Moves the real index over every prepared packet that has no gap before it, and must follow
+    /// each [`prepare`](Self::prepare). If it moved, returns the last index, which the caller must ring for.
     #[inline]
     pub fn publish(&self, raw: RawQueue) -> Option<u64> {
+        let prepared = |&index: &u64| {
+            let (slot, lap) = self.slot(index);
+            slot.load(SeqCst) == Stamp::new(lap, Stage::Prepared, 0).0
+        };
+        let mut last = None;
         loop {
-            let start = self.published();
-            let prepared = |&index: &u64| {
-                let (slot, lap) = self.slot(index);
-                slot.load(SeqCst) == Stamp::new(lap, Stage::Prepared, 0).0
-            };
-            let last = (start..start + self.size()).take_while(prepared).last()?;
-            if self.published.compare_exchange(start, last + 1, SeqCst, SeqCst).is_ok() {
-                raw.write_index().fetch_max(last + 1, SeqCst);
-                return Some(last);
+            let end = self.published();
+            // This is also the fence between `prepare`'s store and the look at the next stamp, which
+            // another thread may have set while that store was on its way.
+            if raw.write_index().fetch_max(end, SeqCst) < end {
+                last = Some(end - 1);
             }
+            let Some(next) = (end..end + self.size()).take_while(prepared).last() else {
+                if self.published() == end {
+                    return last;
+                }
+                continue;
+            };
+            let _ = self.published.compare_exchange(end, next + 1, SeqCst, SeqCst);
         }
     }
 
@@ -250,7 +276,7 @@ mod tests {
     }
 
     fn add(index: &HeldIndex, thread: u32, count: u64) -> u64 {
-        index.reserve(thread, |old| Some(old + count)).unwrap()
+        index.add(thread, count).unwrap()
     }
 
     fn ring(raw: RawQueue, index: &HeldIndex, claim: Claim) -> (Vec<(u64, u32)>, Option<u64>) {
@@ -302,7 +328,7 @@ mod tests {
         assert!(index.moved_without_us(raw));
         assert_eq!((index.let_go(raw), index.let_go(raw)), (true, false));
         assert_eq!(raw.write_index().load(SeqCst), 3);
-        assert_eq!(index.reserve(1, |old| Some(old + 1)), None);
+        assert_eq!(index.add(1, 1), None);
     }
 
     #[test]

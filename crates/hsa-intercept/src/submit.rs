@@ -59,7 +59,12 @@ pub(crate) fn take_over(queue: &'static Queue, raw: RawQueue, end: u64) {
 
 #[inline]
 fn publish(queue: &Queue, raw: RawQueue) -> Option<u64> {
-    queue.index.publish(raw).inspect(|&last| runtime::ring_doorbell(raw, last))
+    /// Far enough for the line to arrive in time, and not to be fetched back with its neighbour.
+    const AHEAD: u64 = 8;
+    let last = queue.index.publish(raw)?;
+    runtime::ring_doorbell(raw, last);
+    crate::prefetch::for_writing(raw.packet(last + AHEAD));
+    Some(last)
 }
 
 /// Returns whether any packet was prepared, and whether any is traced.

@@ -52,9 +52,14 @@ impl ApiTable {
 
     /// The slot of a function, named by its index in the newest layout, if this runtime has it.
     pub fn slot(self, part: Part, function: usize) -> Option<&'static AtomicUsize> {
-        let (_, parts) = self.contents();
+        let (_, parts) = self.contents(0);
         let table = Self(NonNull::new(parts.get(part as usize)?.load(Relaxed) as *mut Header)?);
-        let (major, slots) = table.contents();
+        // ROCr fills these two tables with stubs, and their headers only if the extension loads.
+        let (major, slots) = table.contents(match part {
+            Part::FinalizerExt => 6,
+            Part::ImageExt => 13,
+            _ => 0,
+        });
         slots.get(if part == Part::AmdExt {
             amd_ext_position(major, slots.len(), function)?
         } else {
@@ -62,13 +67,13 @@ impl ApiTable {
         })
     }
 
-    fn contents(self) -> (u32, &'static [AtomicUsize]) {
+    fn contents(self, least_slots: usize) -> (u32, &'static [AtomicUsize]) {
         // SAFETY: each table is a header that gives its size, followed by pointers. Other threads
         // only load those, and aligned words do not tear.
         unsafe {
             let header = self.0.as_ref();
             let count = (header.bytes as usize).saturating_sub(size_of::<Header>()) / size_of::<usize>();
-            (header.major, std::slice::from_raw_parts(self.0.add(1).cast().as_ptr(), count))
+            (header.major, std::slice::from_raw_parts(self.0.add(1).cast().as_ptr(), count.max(least_slots)))
         }
     }
 }

@@ -12,7 +12,8 @@ use wavetap_preload::{boundary, report};
 
 use crate::{harvest, queues, session, submit};
 
-const TICK: Duration = Duration::from_millis(1);
+/// Each tick may take a core from the program, and a wait harvests for itself anyway.
+const TICK: Duration = Duration::from_millis(4);
 /// While only long kernels run.
 const SLOW_TICK: Duration = Duration::from_millis(8);
 /// While the program waits for a completion that we must pass on.

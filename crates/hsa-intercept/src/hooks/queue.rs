@@ -97,7 +97,7 @@ unsafe extern "C" fn load<const SLOT: usize>(queue: u64) -> u64 {
 unsafe extern "C" fn store<const SLOT: usize>(queue: u64, value: u64) {
     // SAFETY: see `hooks`.
     unsafe {
-        if on_held(queue, |held| held.index.reserve(thread::id(), |_| Some(value))).is_none() {
+        if on_held(queue, |held| held.index.set(thread::id(), |_| Some(value))).is_none() {
             call!(Core[SLOT](queue => u64, value => u64) -> ());
         }
     }
@@ -106,7 +106,7 @@ unsafe extern "C" fn store<const SLOT: usize>(queue: u64, value: u64) {
 unsafe extern "C" fn compare_and_swap<const SLOT: usize>(queue: u64, expected: u64, value: u64) -> u64 {
     // SAFETY: see `hooks`.
     unsafe {
-        on_held(queue, |held| held.index.reserve(thread::id(), |old| (old == expected).then_some(value)))
+        on_held(queue, |held| held.index.set(thread::id(), |old| (old == expected).then_some(value)))
             .or_else(|| call!(Core[SLOT](queue => u64, expected => u64, value => u64) -> u64))
     }
     .unwrap_or(0)
@@ -115,7 +115,7 @@ unsafe extern "C" fn compare_and_swap<const SLOT: usize>(queue: u64, expected: u
 unsafe extern "C" fn add<const SLOT: usize>(queue: u64, count: u64) -> u64 {
     // SAFETY: see `hooks`.
     unsafe {
-        on_held(queue, |held| held.index.reserve(thread::id(), |old| Some(old.wrapping_add(count))))
+        on_held(queue, |held| held.index.add(thread::id(), count))
             .or_else(|| call!(Core[SLOT](queue => u64, count => u64) -> u64))
     }
     .unwrap_or(0)
