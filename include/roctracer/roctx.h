@@ -7,7 +7,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
-#include <rocprofiler-sdk-roctx/types.h>
+#include "../rocprofiler-sdk-roctx/types.h"
 
 #ifdef __cplusplus
 extern "C" {

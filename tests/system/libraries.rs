@@ -25,6 +25,12 @@ const LIBRARIES: &[(&str, &[&str], &str)] = &[
     ),
     ("librocprofiler-sdk-rocpd.so.1", &["rocprofiler-sdk-rocpd"], ""),
     ("librocprofiler-sdk-roctx.so.1", &["rocprofiler-sdk-roctx"], "rocprofiler_register_import_roctx"),
+    (
+        "libroctracer64.so.4",
+        &["roctracer"],
+        "OnLoad OnUnload HSA_AMD_TOOL_PRIORITY roctracer_load roctracer_unload roctracer_flush_buf \
+         roctracer_mark roctracer_enable_* roctracer_disable_*",
+    ),
     ("libroctx64.so.4", &["roctracer/roctx.h"], "roctxRegisterTracerCallback"),
     ("libtool_example.so", &[], "rocprofiler_configure"),
     ("libwavetap_capture.so", &[], "rocprofiler_configure"),

@@ -79,6 +79,8 @@ pub(crate) struct Enumerator {
 #[derive(Clone)]
 pub(crate) struct Record {
     pub is_union: bool,
+    /// Its tag in C, if that isn't its name.
+    pub tag: Option<String>,
     pub members: Vec<Member>,
 }
 
@@ -104,8 +106,11 @@ pub(crate) struct Table {
     /// The byte offset of slot 0.
     pub first_slot: usize,
     pub calls: Vec<Call>,
+    /// It is another numbering of other tables' calls, and no runtime has it.
+    pub is_view: bool,
 }
 
+#[derive(Clone)]
 pub(crate) struct Call {
     pub signature: Signature,
     /// The runtime's version macro, and its value when the call appeared.
@@ -116,6 +121,10 @@ impl Description {
     pub(crate) fn find(&self, type_name: &str) -> Option<(&Section, &Kind)> {
         let &(section, item) = self.types.get(type_name)?;
         Some((&self.sections[section], &self.sections[section].items[item].kind))
+    }
+
+    pub(crate) fn dispatch_tables(&self) -> impl Iterator<Item = &Table> {
+        self.tables.iter().filter(|table| !table.is_view)
     }
 
     pub(crate) fn table(&self, name: &str) -> &Table {
@@ -160,6 +169,15 @@ impl Record {
         })
     }
 
+    /// As [`Self::tables`], with those of nested records.
+    pub fn all_tables(&self) -> Vec<&str> {
+        let nested = self.members.iter().flat_map(|member| match member {
+            Member::Nested { record, .. } => record.all_tables(),
+            _ => Vec::new(),
+        });
+        self.tables().chain(nested).collect()
+    }
+
     /// Every field, those of nested records included.
     pub fn declarations(&self) -> Vec<&Declaration> {
         let mut found = Vec::new();
@@ -175,11 +193,14 @@ impl Record {
 }
 
 impl Table {
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.calls.iter().map(|call| call.signature.name.as_str())
+    }
+
     /// The enum of this table's operation ids.
     pub fn ids(&self) -> Enum {
         let prefix = format!("ROCPROFILER_{}_API_ID_", self.name.to_uppercase());
-        let calls = self.calls.iter().map(|call| call.signature.name.as_str());
-        let values = (["NONE"].into_iter().chain(calls).chain(["LAST"]).zip(-1..))
+        let values = (["NONE"].into_iter().chain(self.names()).chain(["LAST"]).zip(-1..))
             .map(|(name, value)| Enumerator { name: format!("{prefix}{name}"), value, doc: None });
         Enum { name: format!("rocprofiler_{}_api_id_t", self.name), values: values.collect() }
     }
@@ -194,7 +215,10 @@ impl Table {
             members.push(field(&format!("{call}_fn_t {call}_fn")));
         }
         let members = members.into_iter().collect::<Result<_, String>>()?;
-        kinds.push(Kind::Record { name: name.to_owned(), record: Record { is_union: false, members } });
+        kinds.push(Kind::Record {
+            name: name.to_owned(),
+            record: Record { is_union: false, tag: None, members },
+        });
         Ok(kinds)
     }
 }
@@ -204,6 +228,6 @@ impl Call {
     pub fn arguments(&self) -> Record {
         let fields = self.signature.parameters.iter().cloned();
         let members = fields.map(|declaration| Member::Field { declaration, doc: None }).collect();
-        Record { is_union: false, members }
+        Record { is_union: false, tag: None, members }
     }
 }

@@ -56,6 +56,7 @@ impl Description {
         match statement.keyword {
             "module" => file.module = Some(argument),
             "calls" => self.tables.push(table(statement, origin)?),
+            "view" => self.tables.push(self.view(statement, origin)?),
             "hip_tracer_ids" => {
                 let calls = statement.lines[1..].iter().map(|line| self.tracer_call(line));
                 self.hip_tracer_calls = calls.collect::<Result<_, _>>()?;
@@ -93,11 +94,19 @@ impl Description {
             ("typedef", _) => Kind::Typedef(Declaration::parse(&text)?),
             ("callback", _) => Kind::Callback(Signature::parse(&text)?),
             ("function", _) => Kind::Function(Signature::parse(&text)?),
-            ("enum", &[name, prefix, ..]) => Kind::Enum(enumeration(name, prefix, &statement.lines[1..])?),
+            ("enum", &[name, prefix, ..]) => {
+                let lines = statement.lines[1..].iter().map(|&line| match line.strip_prefix("calls ") {
+                    Some(table) => Ok(self.known_table(table)?.names().collect::<Vec<_>>().join(" ")),
+                    None => Ok(line.to_owned()),
+                });
+                Kind::Enum(enumeration(name, prefix, &lines.collect::<Result<Vec<_>, String>>()?)?)
+            }
             ("struct" | "union", &[name, _, ..]) => {
                 let mut lines = statement.lines.clone();
                 lines[0] = lines[0].trim_start().trim_start_matches(name);
-                Kind::Record { name: name.to_owned(), record: record(statement.keyword == "union", &lines)? }
+                let tag = lines[0].trim().strip_prefix("tag=").map(str::to_owned);
+                let members = record(statement.keyword == "union", &lines[tag.is_some().into()..])?;
+                Kind::Record { name: name.to_owned(), record: Record { tag, ..members } }
             }
             ("enums", _) => return Ok(sketch(Class::Enum).collect()),
             ("handles", _) => return Ok(sketch(Class::Handle).collect()),
@@ -110,6 +119,26 @@ impl Description {
             ("dispatch", &[name, table]) => return self.known_table(table)?.dispatch(name),
             (keyword, _) => return Err(format!("`{keyword} {}` is not a statement", statement.lines[0])),
         }])
+    }
+
+    /// The first calls of some tables in one list. A signature replaces the call of its name, or is added.
+    fn view(&self, statement: &Statement, origin: &str) -> Result<Table, String> {
+        let mut head = statement.lines[0].split_whitespace();
+        let name = head.next().ok_or("expected `view NAME TABLE=COUNT…`")?.to_owned();
+        let mut calls = Vec::new();
+        for part in head {
+            let (table, count) = part.split_once('=').ok_or("expected `view NAME TABLE=COUNT…`")?;
+            let first = self.known_table(table)?.calls.get(..number(count)?);
+            calls.extend_from_slice(first.ok_or(format!("`{table}` has fewer than {count} calls"))?);
+        }
+        for own in calls_of(&statement.lines[1..])? {
+            match calls.iter_mut().find(|call| call.signature.name == own.signature.name) {
+                Some(call) => call.signature = own.signature,
+                None => calls.push(own),
+            }
+        }
+        let (doc, origin) = (statement.doc.clone(), origin.to_owned());
+        Ok(Table { name, doc, origin, first_slot: 0, calls, is_view: true })
     }
 }
 
@@ -154,7 +183,7 @@ fn split_doc(line: &str) -> (&str, Option<String>) {
     line.split_once("///").map_or((line, None), |(code, doc)| (code, Some(doc.trim().to_owned())))
 }
 
-fn enumeration(name: &str, prefix: &str, lines: &[&str]) -> Result<Enum, String> {
+fn enumeration(name: &str, prefix: &str, lines: &[String]) -> Result<Enum, String> {
     let mut values: Vec<Enumerator> = Vec::new();
     for (words, doc) in lines.iter().map(|line| split_doc(line)) {
         for word in words.split_whitespace() {
@@ -172,7 +201,7 @@ fn enumeration(name: &str, prefix: &str, lines: &[&str]) -> Result<Enum, String>
 }
 
 fn record(is_union: bool, lines: &[&str]) -> Result<Record, String> {
-    let mut current = Record { is_union, members: Vec::new() };
+    let mut current = Record { is_union, tag: None, members: Vec::new() };
     let mut enclosing = Vec::new();
     // A nested record whose `}` has been read, and whose name has not.
     let mut closed = None;
@@ -189,7 +218,7 @@ fn record(is_union: bool, lines: &[&str]) -> Result<Record, String> {
                     }
                 }),
                 None if piece == "struct {" || piece == "union {" => {
-                    let nested = Record { is_union: piece == "union {", members: Vec::new() };
+                    let nested = Record { is_union: piece == "union {", tag: None, members: Vec::new() };
                     enclosing.push(std::mem::replace(&mut current, nested));
                 }
                 None if piece == "}" => {
@@ -209,13 +238,25 @@ fn record(is_union: bool, lines: &[&str]) -> Result<Record, String> {
 fn table(statement: &Statement, origin: &str) -> Result<Table, String> {
     let head = statement.lines[0].split_once(" first_slot=");
     let (name, first_slot) = head.ok_or("expected `calls NAME first_slot=OFFSET`")?;
+    let calls = calls_of(&statement.lines[1..])?;
+    let (name, origin) = (name.trim().to_owned(), origin.to_owned());
+    Ok(Table {
+        name,
+        doc: statement.doc.clone(),
+        origin,
+        first_slot: number(first_slot)?,
+        calls,
+        is_view: false,
+    })
+}
+
+fn calls_of(lines: &[&str]) -> Result<Vec<Call>, String> {
     let (mut calls, mut since) = (Vec::new(), None);
-    for line in &statement.lines[1..] {
+    for line in lines {
         match line.split_whitespace().collect::<Vec<_>>()[..] {
             ["since", version, step] => since = Some((version.to_owned(), number(step)?)),
             _ => calls.push(Call { signature: Signature::parse(line)?, since: since.clone() }),
         }
     }
-    let (name, origin) = (name.trim().to_owned(), origin.to_owned());
-    Ok(Table { name, doc: statement.doc.clone(), origin, first_slot: number(first_slot)?, calls })
+    Ok(calls)
 }

@@ -38,7 +38,7 @@ impl Description {
             Kind::Typedef(declaration) => vec![&declaration.ty],
             Kind::Callback(signature) | Kind::Function(signature) => signature.types().collect(),
             Kind::Record { record, .. } => (record.declarations().into_iter().map(|field| &field.ty))
-                .chain(record.tables().flat_map(of_arguments))
+                .chain(record.all_tables().into_iter().flat_map(of_arguments))
                 .collect(),
             _ => Vec::new(),
         }
@@ -49,7 +49,9 @@ impl Description {
             Kind::Include(path) if self.sections.iter().all(|section| section.path != *path) => {
                 return Err(format!("no header is called `{path}`"));
             }
-            Kind::Record { record, .. } => record.tables().try_for_each(|t| self.known_table(t).map(drop))?,
+            Kind::Record { record, .. } => {
+                record.all_tables().into_iter().try_for_each(|t| self.known_table(t).map(drop))?
+            }
             _ => {}
         }
         self.types_used(kind).into_iter().try_for_each(|ty| self.check_type(ty))

@@ -53,6 +53,16 @@ pub mod roctx {
     generated!("roctx");
 }
 
+/// `libroctracer64`.
+#[allow(unsafe_code)]
+pub mod roctracer {
+    use core::ffi::{c_char, c_void};
+
+    use crate::foreign::*;
+    use crate::roctx::*;
+    generated!("roctracer");
+}
+
 /// `librocprofiler-sdk-rocpd`.
 #[allow(unsafe_code)]
 pub mod rocpd {

@@ -8,6 +8,7 @@
 #include <stddef.h>
 #include <stdint.h>
 #include <wavetap/foreign/hsa.h>
+#include <wavetap/foreign/hsa_intercept.h>
 #include <wavetap/foreign/hsa_recent.h>
 
 #ifdef __cplusplus
@@ -28,20 +29,6 @@ typedef union rocprofiler_hsa_api_retval_t {
 typedef WAVETAP_HSA(hsa_status_t) (*hsa_ext_program_iterate_modules_cb_t)(
     WAVETAP_HSA(hsa_ext_program_t) program,
     WAVETAP_HSA(hsa_ext_module_t) module,
-    void *data);
-
-typedef void (*hsa_amd_queue_intercept_packet_writer)(const void *pkts, uint64_t pkt_count);
-
-typedef void (*hsa_amd_queue_intercept_handler)(
-    const void *pkts,
-    uint64_t pkt_count,
-    uint64_t user_pkt_index,
-    void *data,
-    hsa_amd_queue_intercept_packet_writer writer);
-
-typedef void (*hsa_amd_runtime_queue_notifier)(
-    const WAVETAP_HSA(hsa_queue_t) *queue,
-    WAVETAP_HSA(hsa_agent_t) agent,
     void *data);
 
 /// The arguments of an HSA call, in the member that has its name.

@@ -8,7 +8,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
-#include <wavetap/foreign/hip.h>
+#include "hip.h"
 
 #if __has_include(<hip/amd_detail/hip_api_trace.hpp>) && !defined(__HIP_PLATFORM_NVIDIA__)
 #include <hip/hip_runtime.h>

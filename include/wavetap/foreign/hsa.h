@@ -38,6 +38,9 @@ typedef enum WAVETAP_HSA(hsa_machine_model_t) { wavetap_any_hsa_machine_model_t 
 typedef enum WAVETAP_HSA(hsa_round_method_t) { wavetap_any_hsa_round_method_t = INT32_MAX } WAVETAP_HSA(hsa_round_method_t);
 typedef enum WAVETAP_HSA(hsa_status_t) { wavetap_any_hsa_status_t = INT32_MAX } WAVETAP_HSA(hsa_status_t);
 typedef enum WAVETAP_HSA(hsa_wavefront_info_t) { wavetap_any_hsa_wavefront_info_t = INT32_MAX } WAVETAP_HSA(hsa_wavefront_info_t);
+typedef enum WAVETAP_HSA(hsa_amd_memory_pool_global_flag_t) { wavetap_any_hsa_amd_memory_pool_global_flag_t = INT32_MAX } WAVETAP_HSA(hsa_amd_memory_pool_global_flag_t);
+typedef enum WAVETAP_HSA(hsa_amd_segment_t) { wavetap_any_hsa_amd_segment_t = INT32_MAX } WAVETAP_HSA(hsa_amd_segment_t);
+typedef enum WAVETAP_HSA(hsa_device_type_t) { wavetap_any_hsa_device_type_t = INT32_MAX } WAVETAP_HSA(hsa_device_type_t);
 typedef void *WAVETAP_HSA(hsa_amd_deallocation_callback_t);
 typedef void *WAVETAP_HSA(hsa_amd_signal_handler);
 typedef void *WAVETAP_HSA(hsa_amd_system_event_callback_t);

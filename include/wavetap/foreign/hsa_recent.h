@@ -8,7 +8,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
-#include <wavetap/foreign/hsa.h>
+#include "hsa.h"
 
 #if __has_include(<hsa/hsa_api_trace_version.h>) && __has_include(<hsa/hsa_amd_tool.h>)
 #include <hsa/hsa_amd_tool.h>
@@ -22,6 +22,7 @@ typedef enum WAVETAP_HSA_RECENT(hsa_amd_sdma_engine_id_t) { wavetap_any_hsa_amd_
 typedef enum WAVETAP_HSA_RECENT(hsa_amd_tool_event_kind_t) { wavetap_any_hsa_amd_tool_event_kind_t = INT32_MAX } WAVETAP_HSA_RECENT(hsa_amd_tool_event_kind_t);
 typedef enum WAVETAP_HSA_RECENT(hsa_queue_info_attribute_t) { wavetap_any_hsa_queue_info_attribute_t = INT32_MAX } WAVETAP_HSA_RECENT(hsa_queue_info_attribute_t);
 typedef struct WAVETAP_HSA_RECENT(hsa_amd_memory_access_desc_t) WAVETAP_HSA_RECENT(hsa_amd_memory_access_desc_t);
+typedef struct WAVETAP_HSA_RECENT(hsa_ext_sampler_descriptor_v2_t) WAVETAP_HSA_RECENT(hsa_ext_sampler_descriptor_v2_t);
 
 typedef struct WAVETAP_HSA_RECENT(hsa_amd_vmem_alloc_handle_t) {
     uint64_t handle;

@@ -8,7 +8,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
-#include <wavetap/foreign/hip.h>
+#include "hip.h"
 
 #if __has_include(<rccl/amd_detail/api_trace.h>)
 #include <rccl/rccl.h>

@@ -8,7 +8,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
-#include <wavetap/foreign/hip.h>
+#include "hip.h"
 
 #if __has_include(<rocdecode/roc_bitstream_reader.h>)
 #include <rocdecode/rocdecode.h>

@@ -7,7 +7,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
-#include <wavetap/foreign/hip.h>
+#include "hip.h"
 
 #if __has_include(<rocjpeg/rocjpeg.h>)
 #include <rocjpeg/rocjpeg.h>

@@ -6,9 +6,10 @@ use super::{guard, spell};
 use crate::emit;
 use crate::model::{Description, Kind, Member, Record, Section};
 
-/// Static assertions, valid as C11 and as C++, on each type that has a Rust twin.
-pub fn layout_checks(description: &Description) -> String {
-    let sections = || description.sections.iter().filter(|section: &&Section| section.module.is_some());
+/// Static assertions, valid as C11 and as C++, on each type that has a Rust twin in one of `modules`.
+pub fn layout_checks(description: &Description, modules: impl Fn(&str) -> bool) -> String {
+    let is_wanted = |section: &&Section| section.module.as_deref().is_some_and(&modules);
+    let sections = || description.sections.iter().filter(is_wanted);
     let mut out = String::from("#include <assert.h>\n#include <stdalign.h>\n");
     for section in sections() {
         emit!(out, "#include <{}>", section.path);

@@ -22,7 +22,8 @@ pub(super) fn text(description: &Description, section: &Section, kind: &Kind) ->
         Kind::Record { name, record } => {
             let mut members = String::new();
             write_members(&mut members, description, name, record, "    ");
-            format!("typedef {} {1} {{\n{members}}} {1};", keyword(record), own(name))
+            let tag = record.tag.as_ref().unwrap_or(name);
+            format!("typedef {} {} {{\n{members}}} {};", keyword(record), own(tag), own(name))
         }
         Kind::Callback(callback) => {
             signature(description, "typedef ", &format!("(*{})", callback.name), callback) + ";"
@@ -102,13 +103,15 @@ fn write_members(out: &mut String, description: &Description, owner: &str, recor
 }
 
 fn write_calls(out: &mut String, description: &Description, union: &str, table: &str) {
-    for calls in description.table(table).calls.chunk_by(|a, b| a.since == b.since) {
+    let table = description.table(table);
+    for calls in table.calls.chunk_by(|a, b| a.since == b.since) {
         if let Some(since) = &calls[0].since {
             emit!(out, "{}", guard(since));
         }
         for call in calls {
-            emit!(out, "    struct {{");
-            if call.signature.parameters.is_empty() {
+            let is_empty = call.signature.parameters.is_empty();
+            emit!(out, "    {}struct {{", if is_empty && table.is_view { "__extension__ " } else { "" });
+            if is_empty && !table.is_view {
                 emit!(out, "        {}_no_args no_args;", union.trim_end_matches("_args_t"));
             }
             write_members(out, description, union, &call.arguments(), "        ");

@@ -41,14 +41,31 @@ fn header(description: &Description, section: &Section) -> String {
         body.push_str(&text);
     }
     let standard = if body.is_empty() { &[][..] } else { &["stdbool.h", "stddef.h", "stdint.h"] };
-    for path in standard.iter().copied().chain(includes(description, section)) {
+    for path in standard {
         emit!(out, "#include <{path}>");
+    }
+    for path in includes(description, section) {
+        emit!(out, "#include {}", reference(&section.path, path));
     }
     // Another project's headers may hold templates, which cannot have C linkage.
     if section.foreign.is_some() || body.is_empty() {
         return out + &body;
     }
     out + "\n#ifdef __cplusplus\nextern \"C\" {\n#endif\n" + &body + "\n#ifdef __cplusplus\n}\n#endif\n"
+}
+
+/// How the header `from` names the header `to`. Many of roctracer's clients search only `include/roctracer`,
+/// so its headers, and those of ours that they need, find each other by relative paths.
+fn reference(from: &str, to: &str) -> String {
+    match from.rsplit_once('/') {
+        Some((folder, _)) if from.starts_with("roctracer/") || from.starts_with("wavetap/foreign/") => {
+            match to.strip_prefix(folder).and_then(|rest| rest.strip_prefix('/')) {
+                Some(below) => format!("\"{below}\""),
+                None => format!("\"{}{to}\"", "../".repeat(folder.split('/').count())),
+            }
+        }
+        _ => format!("<{to}>"),
+    }
 }
 
 /// The headers that a section asks for, and those that define the types it uses.

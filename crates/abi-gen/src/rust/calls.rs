@@ -13,7 +13,7 @@ use crate::model::{Description, Kind, Member, Record};
 pub(super) fn tables(description: &Description) -> String {
     let mut types = Types { description, names: HashMap::new(), text: String::new() };
     let mut out = String::new();
-    for table in &description.tables {
+    for table in description.dispatch_tables() {
         write_doc(&mut out, &table.doc);
         let (name, first_slot) = (&table.name, table.first_slot);
         emit!(
@@ -35,7 +35,7 @@ pub(super) fn tables(description: &Description) -> String {
         emit!(out, "] }};");
     }
     let all: Vec<_> =
-        description.tables.iter().map(|table| format!("&{}", table.name.to_uppercase())).collect();
+        description.dispatch_tables().map(|table| format!("&{}", table.name.to_uppercase())).collect();
     emit!(out, "/// Every table.\npub static APIS: &[&Api] = &[{}];", all.join(", "));
     out + &types.text
 }
@@ -123,7 +123,7 @@ impl Types<'_> {
 /// The `for_each_*_call!` macros.
 pub(super) fn macros(description: &Description) -> String {
     let mut out = String::new();
-    for table in &description.tables {
+    for table in description.dispatch_tables() {
         let name = &table.name;
         emit!(
             out,

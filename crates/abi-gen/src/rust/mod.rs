@@ -14,7 +14,7 @@ pub fn generate(description: &Description) -> Vec<File> {
     let modules: BTreeSet<_> = description.sections.iter().filter_map(|s| s.module.as_deref()).collect();
     let module = |name| File { path: format!("{name}.rs"), text: types::module(description, name) };
     let mut files: Vec<_> = modules.into_iter().map(module).collect();
-    for table in &description.tables {
+    for table in description.dispatch_tables() {
         let mut text = String::new();
         for (slot, call) in table.calls.iter().enumerate() {
             emit!(text, "pub const {}: usize = {slot};", call.signature.name);

@@ -23,7 +23,13 @@ pub(super) fn write(out: &mut String, description: &Description, name: &str, rec
         emit!(out, "pub type {name} = u{};", 8 * size);
         return;
     }
-    let mut flat = Flattener { description, owner: name, fields: Vec::new(), nested: String::new() };
+    let mut flat = Flattener {
+        description,
+        owner: name,
+        is_union: record.is_union,
+        fields: Vec::new(),
+        nested: String::new(),
+    };
     let is_opaque = record.tables().next().is_some();
     if is_opaque {
         flat.push("words", format!("[u64; {}]", size / 8), 0, None);
@@ -64,6 +70,7 @@ fn is_plain(description: &Description, record: &Record) -> bool {
 struct Flattener<'a> {
     description: &'a Description,
     owner: &'a str,
+    is_union: bool,
     fields: Vec<Field>,
     /// The definitions of the types of named nested records.
     nested: String,
@@ -96,6 +103,9 @@ impl Flattener<'_> {
                     write(&mut self.nested, description, &ty, record);
                     self.push(name, ty, offset, None);
                 }
+                // Each field of a Rust union starts at 0, so it cannot hold an unnamed struct's.
+                Member::Nested { name: None, record }
+                    if self.is_union && description.layout(record).size > 8 => {}
                 Member::Nested { name: None, record } => {
                     self.add_members(record, if record.is_union { 1 } else { record.members.len() }, offset);
                 }

@@ -62,7 +62,9 @@ fn a_tool_compiles_as_c_and_cxx_with_any_rocm_headers() {
 
 #[test]
 fn c_and_cxx_lay_out_every_record_as_rust_does() {
-    check_everywhere(&c::layout_checks(&description()));
+    // The two roctx interfaces give one macro different values, so no source can include both.
+    check_everywhere(&c::layout_checks(&description(), |module| module != "roctracer"));
+    check_everywhere(&c::layout_checks(&description(), |module| module == "roctracer"));
 }
 
 #[test]
