@@ -9,6 +9,12 @@ pub enum Tracer {
     Tool(&'static str),
     /// `programs/intercept_queue.c`.
     InterceptQueue,
+    /// Our HIP shim with no tool.
+    Shim,
+    /// As `Tool`, behind our HIP shim.
+    ToolBehindShim(&'static str),
+    /// `programs/lttng_pair.c`, recorded by a session daemon.
+    Lttng,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,6 +33,12 @@ const STOPPED: Variant =
 pub const TRACED: Variant = Variant { label: "traced", tracer: Tracer::Tool("kernels"), records_per_call: 1 };
 const ROCM_7_0: Variant =
     Variant { label: "ROCm 7.0's design", tracer: Tracer::InterceptQueue, records_per_call: 1 };
+const LTTNG: Variant = Variant { label: "LTTng-UST", tracer: Tracer::Lttng, records_per_call: 1 };
+const HSA_STOPPED: Variant = Variant { tracer: Tracer::Tool("hsa-call-stopped"), ..STOPPED };
+const HSA_TRACED: Variant = Variant { tracer: Tracer::Tool("hsa-call"), ..TRACED };
+const SHIM: Variant = Variant { label: "shim only", tracer: Tracer::Shim, records_per_call: 0 };
+const HIP_STOPPED: Variant = Variant { tracer: Tracer::ToolBehindShim("hip-call-stopped"), ..STOPPED };
+const HIP_TRACED: Variant = Variant { tracer: Tracer::ToolBehindShim("hip-call"), ..TRACED };
 
 #[derive(Clone, Copy, Debug)]
 pub enum Program {
@@ -59,6 +71,11 @@ pub enum Limit {
     TimesUntraced(f64),
     /// What the variant adds is at most one part in this many of what the other one adds.
     PartOfAdded(u32, Variant),
+    /// What the variant adds is at most the larger of these. The percentage is of the untraced cost.
+    Added {
+        ns: f64,
+        percent: f64,
+    },
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -77,6 +94,9 @@ pub struct Benchmark {
 /// HIP adds a packet of its own after 1,000 launches without a wait, and its queue holds 16,384.
 pub const HIP_LAUNCH: Work =
     Work { program: Program::Hip, name: "launch", bursts: 4, calls_per_burst: 250, waits: false };
+
+/// A round's records fill more than half of the buffer, so each round has a delivery in it.
+const HIP_CALL: Work = Work { name: "call", calls_per_burst: 2500, ..HIP_LAUNCH };
 
 pub const BENCHMARKS: &[Benchmark] = &[
     Benchmark {
@@ -112,5 +132,25 @@ pub const BENCHMARKS: &[Benchmark] = &[
         },
         variants: &[TRACED, ROCM_7_0],
         targets: &[Target(TRACED, Metric::Time, Limit::PartOfAdded(3, ROCM_7_0))],
+    },
+    Benchmark {
+        name: "hip-call",
+        title: "hipGetDevice",
+        work: HIP_CALL,
+        variants: &[SHIM, HIP_STOPPED, HIP_TRACED, LTTNG],
+        targets: &[
+            Target(HIP_TRACED, Metric::Time, Limit::PartOfAdded(3, LTTNG)),
+            Target(HIP_STOPPED, Metric::Time, Limit::Added { ns: 2.0, percent: 3.0 }),
+        ],
+    },
+    Benchmark {
+        name: "hsa-call",
+        title: "hsa_system_get_info",
+        work: Work { program: Program::Hsa, ..HIP_CALL },
+        variants: &[HSA_STOPPED, HSA_TRACED, LTTNG],
+        targets: &[
+            Target(HSA_TRACED, Metric::Time, Limit::PartOfAdded(3, LTTNG)),
+            Target(HSA_STOPPED, Metric::Time, Limit::Added { ns: 2.0, percent: 0.0 }),
+        ],
     },
 ];

@@ -1,6 +1,7 @@
 //! The driver behind `scripts/bench`. `docs/performance.md` describes the method.
 
 mod catalogue;
+mod lttng;
 mod measure;
 mod memory;
 mod report;

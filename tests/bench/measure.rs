@@ -47,6 +47,7 @@ pub fn one_set(benchmark: &Benchmark) -> Result<Set, String> {
             rounds[index].push(workers[index].round(benchmark.work)?);
         }
     }
+    workers.into_iter().try_for_each(Worker::finish)?;
     Ok(Set(variants.into_iter().zip(rounds).collect()))
 }
 

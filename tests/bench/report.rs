@@ -5,22 +5,23 @@ use crate::measure::{Set, Spread};
 
 pub fn table(benchmark: &Benchmark, sets: &[Set]) -> String {
     let spread = |figure: &dyn Fn(&Set) -> f64| Spread::of(sets.iter().map(figure));
+    let decimals = usize::from(spread(&|set| set.cost(UNTRACED, Metric::Time)).median < 50.0);
     let mut rows =
         vec![["", "ns", "", "ratio", "", "added ns", "CPU ns", "", "added CPU ns"].map(String::from)];
     for &variant in [UNTRACED].iter().chain(benchmark.variants) {
         let [time, cpu] = [Metric::Time, Metric::Cpu].map(|metric| spread(&|set| set.cost(variant, metric)));
         let ratio = spread(&|set| set.ratio(variant, Metric::Time));
-        let added = |metric| format!("{:.0}", spread(&|set| set.added(variant, metric)).median);
+        let added = |metric| format!("{:.decimals$}", spread(&|set| set.added(variant, metric)).median);
         let compared = |text: String| if variant == UNTRACED { String::new() } else { text };
         rows.push([
             variant.label.to_owned(),
-            format!("{:.0}", time.median),
-            range(time, 0),
+            format!("{:.decimals$}", time.median),
+            range(time, decimals),
             compared(format!("{:.2}", ratio.median)),
             compared(range(ratio, 2)),
             compared(added(Metric::Time)),
-            format!("{:.0}", cpu.median),
-            range(cpu, 0),
+            format!("{:.decimals$}", cpu.median),
+            range(cpu, decimals),
             compared(added(Metric::Cpu)),
         ]);
     }
@@ -40,9 +41,15 @@ fn target_line(Target(variant, metric, limit): Target, sets: &[Set]) -> String {
             format!("adds at most 1/{parts} of the {quantity} that {} adds", other.label),
             1.0 / parts as f64,
         ),
+        Limit::Added { ns, percent } => {
+            let untraced = Spread::of(sets.iter().map(|set| set.cost(UNTRACED, metric))).median;
+            let most = ns.max(untraced * percent / 100.0);
+            (format!("adds at most {most:.1} ns of {quantity}"), most)
+        }
     };
     let figure = Spread::of(sets.iter().map(|set| match limit {
         Limit::TimesUntraced(_) => set.ratio(variant, metric),
+        Limit::Added { .. } => set.added(variant, metric),
         // A baseline that adds nothing can't be beaten, whatever the signs.
         Limit::PartOfAdded(_, other) if set.added(other, metric) <= 0.0 => f64::INFINITY,
         Limit::PartOfAdded(_, other) => set.added(variant, metric) / set.added(other, metric),
@@ -97,6 +104,16 @@ mod tests {
             line(Limit::PartOfAdded(4, OTHER), &sets),
             "  met     traced: adds at most 1/4 of the time that other adds: 0.200 (0.100 to 0.300)"
         );
+    }
+
+    #[test]
+    fn an_addition_may_be_the_larger_of_its_two_limits() {
+        let verdict = |untraced: f64, added: f64| {
+            line(Limit::Added { ns: 2.0, percent: 3.0 }, &[[untraced, untraced + added, 0.0]])
+        };
+        assert!(verdict(10.0, 1.9).contains("met     traced: adds at most 2.0 ns of time: 1.900"));
+        assert!(verdict(100.0, 2.9).contains("met") && verdict(100.0, 3.1).contains("MISSED"));
+        assert!(verdict(10.0, 2.1).contains("MISSED"));
     }
 
     #[test]

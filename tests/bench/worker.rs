@@ -12,9 +12,10 @@ use std::time::Duration;
 use std::{fs, thread};
 
 use tempfile::NamedTempFile;
-use wavetap_tests::{Device, Program as Source, Run, Runtime, code_object};
+use wavetap_tests::{Device, Program as Source, Run, Runtime, code_object, stage};
 
 use crate::catalogue::{Program, Tracer, Variant, Work};
+use crate::lttng::{self, Session};
 
 const PATIENCE: Duration = Duration::from_secs(120);
 
@@ -31,13 +32,20 @@ pub struct Worker {
     child: Child,
     answers: Receiver<String>,
     stderr: NamedTempFile,
+    /// Its warm-up bursts included.
+    calls_made: u64,
+    session: Option<Session>,
 }
 
 impl Worker {
     /// Starts the process and warms it up.
     pub fn start(work: Work, variant: Variant) -> Result<Self, String> {
         let stderr = NamedTempFile::new().map_err(|cause| cause.to_string())?;
+        let session = (variant.tracer == Tracer::Lttng).then(Session::start).transpose()?;
         let mut command = command(work, variant.tracer);
+        if let Some(session) = &session {
+            command = session.traced(&command);
+        }
         command.process_group(0).stdin(Stdio::piped()).stdout(Stdio::piped());
         command.stderr(stderr.reopen().map_err(|cause| cause.to_string())?);
         let mut child = command.spawn().map_err(|cause| format!("{command:?}: {cause}"))?;
@@ -45,7 +53,7 @@ impl Worker {
         let lines = BufReader::new(child.stdout.take().expect("a pipe was asked for")).lines();
         let (sender, answers) = mpsc::channel();
         thread::spawn(move || lines.map_while(Result::ok).try_for_each(|line| sender.send(line)));
-        let mut worker = Self { variant, child, answers, stderr };
+        let mut worker = Self { variant, child, answers, stderr, calls_made: 0, session };
         worker.round(work).map(|_| worker)
     }
 
@@ -58,6 +66,7 @@ impl Worker {
         let _ = self.child.stdin.as_mut().expect("a pipe was asked for").write_all(request.as_bytes());
         let answer = self.answers.recv_timeout(PATIENCE);
         self.signal(libc::SIGSTOP);
+        self.calls_made += (work.bursts + 1) * work.calls_per_burst;
 
         let round = match answer {
             Ok(line) => judge(&line, work.bursts * work.calls_per_burst, self.variant.records_per_call),
@@ -68,6 +77,13 @@ impl Worker {
             let said = fs::read_to_string(self.stderr.path()).unwrap_or_default();
             format!("{}: {cause}\n{said}", self.variant.label).trim_end().to_owned()
         })
+    }
+
+    /// Ends the process. An error makes the run void.
+    pub fn finish(mut self) -> Result<(), String> {
+        let (session, events) = (self.session.take(), 2 * self.calls_made);
+        drop(self);
+        session.map_or(Ok(()), |session| session.finish(events))
     }
 
     fn signal(&self, signal: libc::c_int) {
@@ -90,12 +106,21 @@ fn command(work: Work, tracer: Tracer) -> Command {
         Program::Hsa => Run::new(Source::new(path("hsa_worker.c")).build(Runtime::Rocm7))
             .arg(code_object(&path("empty_kernel.cl"))),
     };
+    let with_shim = |run: Run| run.preload(stage().lib("libwavetap_hip.so"));
+    let with_tool = |run: Run, mode| {
+        run.preload(Source::new(path("tool.c")).link_sdk().library()).env("BENCH_TOOL", mode)
+    };
     run = match tracer {
         Tracer::None => run,
-        Tracer::Tool(mode) => {
-            run.preload(Source::new(path("tool.c")).link_sdk().library()).env("BENCH_TOOL", mode)
-        }
+        Tracer::Tool(mode) => with_tool(run, mode),
+        Tracer::Shim => with_shim(run),
+        Tracer::ToolBehindShim(mode) => with_tool(with_shim(run), mode),
         Tracer::InterceptQueue => run.preload(Source::new(path("intercept_queue.c")).library()),
+        Tracer::Lttng => {
+            let wrapper = Source::new(path("lttng_pair.c"))
+                .flag(format!("-DTRACES_HIP={}", u8::from(matches!(work.program, Program::Hip))));
+            run.preload(lttng::link(wrapper).library())
+        }
     };
     if Device::current() != Device::Hardware {
         run = run.gpus(1).kernel_ns(0);

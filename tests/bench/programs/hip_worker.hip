@@ -30,6 +30,10 @@ static void launch_and_wait(int calls) {
     }
 }
 
+static void call(int calls) {
+    for (int i = 0, device; i < calls; i++) HIP(hipGetDevice(&device));
+}
+
 static void drain() {
     HIP(hipGetLastError());
     while (hipStreamQuery(stream) == hipErrorNotReady) let_the_device_work();
@@ -48,6 +52,7 @@ int main() {
     static const work works[] = {
         {"launch", launch, drain},
         {"launch-and-wait", launch_and_wait, fall_out_of_step},
+        {"call", call, NULL},
         {},
     };
     HIP(hipStreamCreate(&stream));

@@ -52,6 +52,11 @@ static void submit(int calls) {
     for (int i = 0; i < calls; i++) submit_packet(HSA_PACKET_TYPE_KERNEL_DISPATCH | IN_ORDER, &packet);
 }
 
+static void call(int calls) {
+    uint16_t version;
+    for (int i = 0; i < calls; i++) HSA(hsa_system_get_info(HSA_SYSTEM_INFO_VERSION_MAJOR, &version));
+}
+
 static void drain(void) {
     hsa_signal_store_relaxed(drained, 1);
     submit_packet(HSA_PACKET_TYPE_BARRIER_AND | IN_ORDER, &(hsa_barrier_and_packet_t){.completion_signal = drained});
@@ -59,7 +64,7 @@ static void drain(void) {
 }
 
 int main(int argc, char **argv) {
-    static const struct work works[] = {{"submit", submit, drain}, {NULL, NULL, NULL}};
+    static const struct work works[] = {{"submit", submit, drain}, {"call", call, NULL}, {NULL, NULL, NULL}};
     hsa_agent_t gpu;
     REQUIRE(argc == 2);
     HSA(hsa_init());

@@ -1,10 +1,13 @@
 /* The tool that the benchmarks load. BENCH_TOOL says what it asks for:
  *   code-objects  code object callbacks alone
  *   stopped       those, and kernel records in a context that it never starts
- *   kernels       the same, started */
+ *   kernels       the same, started
+ *   hip-call, hsa-call, hip-call-stopped, hsa-call-stopped
+ *                 the same, with records of the workers' one call in place of the kernels' */
 #include <rocprofiler-sdk/registration.h>
 #include <rocprofiler-sdk/rocprofiler.h>
 #include <stdatomic.h>
+#include <stddef.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -30,6 +33,10 @@ static void on_code_object(rocprofiler_callback_tracing_record_t record, rocprof
     saw_code = true;
 }
 
+#define TIMES_OF(kind) offsetof(rocprofiler_buffer_tracing_##kind##_record_t, start_timestamp)
+_Static_assert(TIMES_OF(hip_api) == TIMES_OF(kernel_dispatch) && TIMES_OF(hsa_api) == TIMES_OF(kernel_dispatch),
+               "every record is read as a kernel's");
+
 static void on_records(rocprofiler_context_id_t context, rocprofiler_buffer_id_t from,
                        rocprofiler_record_header_t **headers, size_t count, void *data, uint64_t dropped) {
     (void)context, (void)from, (void)data, (void)dropped;
@@ -43,19 +50,24 @@ static void on_records(rocprofiler_context_id_t context, rocprofiler_buffer_id_t
 
 static int initialize(rocprofiler_client_finalize_t finalize, void *mode) {
     (void)finalize;
-    rocprofiler_context_id_t code = {0}, kernels = {0};
+    rocprofiler_context_id_t code = {0}, records = {0};
     SDK(rocprofiler_create_context(&code));
     SDK(rocprofiler_configure_callback_tracing_service(code, ROCPROFILER_CALLBACK_TRACING_CODE_OBJECT, NULL, 0,
                                                        on_code_object, NULL));
     SDK(rocprofiler_start_context(code));
     if (!strcmp(mode, "code-objects")) return 0;
 
-    SDK(rocprofiler_create_context(&kernels));
-    SDK(rocprofiler_create_buffer(kernels, BUFFER_BYTES, BUFFER_BYTES / 2, ROCPROFILER_BUFFER_POLICY_LOSSLESS,
+    rocprofiler_buffer_tracing_kind_t kind = ROCPROFILER_BUFFER_TRACING_KERNEL_DISPATCH;
+    rocprofiler_tracing_operation_t operation = ROCPROFILER_KERNEL_DISPATCH_COMPLETE;
+    if (strstr(mode, "hip-call"))
+        kind = ROCPROFILER_BUFFER_TRACING_HIP_RUNTIME_API, operation = ROCPROFILER_HIP_RUNTIME_API_ID_hipGetDevice;
+    if (strstr(mode, "hsa-call"))
+        kind = ROCPROFILER_BUFFER_TRACING_HSA_CORE_API, operation = ROCPROFILER_HSA_CORE_API_ID_hsa_system_get_info;
+    SDK(rocprofiler_create_context(&records));
+    SDK(rocprofiler_create_buffer(records, BUFFER_BYTES, BUFFER_BYTES / 2, ROCPROFILER_BUFFER_POLICY_LOSSLESS,
                                   on_records, NULL, &buffer));
-    SDK(rocprofiler_configure_buffer_tracing_service(kernels, ROCPROFILER_BUFFER_TRACING_KERNEL_DISPATCH, NULL, 0,
-                                                     buffer));
-    if (strcmp(mode, "stopped")) SDK(rocprofiler_start_context(kernels));
+    SDK(rocprofiler_configure_buffer_tracing_service(records, kind, &operation, 1, buffer));
+    if (!strstr(mode, "stopped")) SDK(rocprofiler_start_context(records));
     return 0;
 }
 

@@ -29,7 +29,7 @@ struct work {
     const char *name;
     /* Timed. */
     void (*burst)(int calls);
-    /* Untimed: returns once the device has finished the burst. */
+    /* Untimed: returns once the device has finished the burst. Null if the device has no part in it. */
     void (*drain)(void);
 };
 
@@ -112,7 +112,7 @@ static uint64_t deliver(void) {
 static void run_round(const struct work *work, int bursts, int calls) {
     /* The process has been waiting for its turn, so its caches are cold. */
     work->burst(calls);
-    work->drain();
+    if (work->drain) work->drain();
 
     uint64_t records = deliver(), wall = 0;
     int filled = 0;
@@ -123,7 +123,7 @@ static void run_round(const struct work *work, int bursts, int calls) {
         work->burst(calls);
         wall += read_clock(CLOCK_MONOTONIC) - start;
         filled |= a_queue_may_have_filled();
-        work->drain();
+        if (work->drain) work->drain();
     }
     records = deliver() - records;
     own_cpu = read_clock(CLOCK_THREAD_CPUTIME_ID) - own_cpu;
