@@ -12,5 +12,5 @@ mod scale;
 mod sdk_calls;
 mod signals;
 mod timing;
-mod trace;
+pub mod trace;
 mod ways_in;

@@ -80,6 +80,10 @@ impl Event {
         self.text(key).parse().unwrap()
     }
 
+    pub fn get(&self, key: &str) -> Option<&str> {
+        self.fields.get(key).map(String::as_str)
+    }
+
     pub fn is(&self, key: &str, value: &str) -> bool {
         self.fields.get(key).is_some_and(|found| found == value)
     }
