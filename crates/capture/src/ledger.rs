@@ -10,7 +10,8 @@ use std::time::{Duration, Instant};
 use std::{fs, io, process};
 
 use wavetap_tool::{Error, KernelId, Record, Records, Result};
-use wavetap_trace::{Kernel, Losses, Totals, TotalsFile};
+use wavetap_trace::TotalsFile;
+use wavetap_trace::totals::{Kernel, Losses, Totals};
 
 const SAVE_INTERVAL: Duration = Duration::from_secs(1);
 

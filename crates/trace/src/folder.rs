@@ -1,67 +1,128 @@
-//! The folder of a run, with one file for each traced process.
-//!
-//! A file is replaced whole, so a reader never sees half of one, and no descriptor stays open in
-//! the traced program, which may close any.
+//! A capture's folder: a manifest that says whose run it is, and a file for each process.
 
-use std::fs::{self, File};
-use std::io;
+use std::fs::{self, DirBuilder, File, OpenOptions};
+use std::io::{self, ErrorKind, Read, Write};
+use std::os::unix::fs::{DirBuilderExt, FileExt, MetadataExt, OpenOptionsExt};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
-use crate::Totals;
+use crate::layout::*;
+use crate::{Error, Status, sys};
 
-/// The environment variable that tells the capture tool its folder.
-pub const FOLDER_VARIABLE: &str = "WAVETAP_CAPTURE_FOLDER";
+const MANIFEST: &str = "wavetap-capture";
+const VERSION_PREFIX: &str = "wavetap capture ";
 
-const EXTENSION: &str = "totals";
+/// Creates a file that only its owner can read. It never follows a link or replaces a file.
+fn create_private(path: &Path) -> io::Result<File> {
+    OpenOptions::new().read(true).write(true).create_new(true).mode(0o600).open(path)
+}
 
-/// The file of one process.
-#[derive(Debug)]
-pub struct TotalsFile(PathBuf);
+fn read_manifest(folder: &Path) -> io::Result<String> {
+    let mut bytes = Vec::new();
+    File::open(folder.join(MANIFEST))?.take(1 << 16).read_to_end(&mut bytes)?;
+    Ok(String::from_utf8_lossy(&bytes).into_owned())
+}
 
-impl TotalsFile {
-    /// Claims a name of its own: a process id repeats after `exec`, and across containers.
-    pub fn create(folder: &Path, pid: u32) -> io::Result<Self> {
-        let mut attempt = 0;
-        loop {
-            let path = folder.join(format!("{pid}-{attempt}.{EXTENSION}"));
-            match File::create_new(&path) {
-                Err(error) if error.kind() == io::ErrorKind::AlreadyExists => attempt += 1,
-                created => return created.map(|_| Self(path)),
+fn list(folder: &Path) -> io::Result<Vec<PathBuf>> {
+    let mut files = fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
+    files.retain(|path| path.extension().is_some_and(|extension| extension == EXTENSION) && path.is_file());
+    files.sort();
+    Ok(files)
+}
+
+/// Makes `folder` the capture of one run, creating it if need be.
+///
+/// The ranks of a job each claim it with the same `run`. With `None`, or another run's name, a
+/// folder that already holds a capture is refused.
+pub fn claim(folder: &Path, run: Option<&str>) -> Result<(), Error> {
+    if let Some(parent) = folder.parent() {
+        fs::create_dir_all(parent).map_err(Error::io(parent))?;
+    }
+    DirBuilder::new().recursive(true).mode(0o700).create(folder).map_err(Error::io(folder))?;
+    let owner = fs::metadata(folder).map_err(Error::io(folder))?.uid();
+    if owner != sys::user() && owner != 0 {
+        return Err(Error::NotOwned(folder.to_owned()));
+    }
+    let manifest = format!("{VERSION_PREFIX}{VERSION}\nrun {}\n", run.unwrap_or("-").escape_default());
+    let path = folder.join(MANIFEST);
+    // A rank's files come after the manifest, so the order of these two looks matters.
+    let occupied = !list(folder).map_err(Error::io(folder))?.is_empty();
+    if !occupied {
+        sys::check_length(manifest.len() as u64).map_err(Error::io(&path))?;
+        match create_private(&path) {
+            Ok(mut file) => {
+                let written =
+                    file.write_all(manifest.as_bytes()).inspect_err(|_| drop(fs::remove_file(&path)));
+                return written.map_err(Error::io(&path));
             }
+            Err(cause) if cause.kind() == ErrorKind::AlreadyExists => {}
+            Err(cause) => return Err(Error::Io { path, cause }),
         }
     }
+    // Another rank may be about to write it, and a network file system may show it late.
+    for _ in 0..if run.is_some() { 500 } else { 0 } {
+        match read_manifest(folder) {
+            Ok(found) if found == manifest => return Ok(()),
+            Ok(found) if manifest.starts_with(&found) => std::thread::sleep(Duration::from_millis(10)),
+            _ => break,
+        }
+    }
+    Err(Error::Occupied(folder.to_owned()))
+}
 
-    pub fn save(&self, totals: &Totals) -> io::Result<()> {
-        let draft = self.0.with_extension("draft");
-        fs::write(&draft, totals.encode())?;
-        fs::rename(draft, &self.0)
+/// The files of a capture's processes.
+pub(crate) fn process_files(folder: &Path) -> Result<Vec<PathBuf>, Error> {
+    let files = list(folder).map_err(|cause| match cause.kind() {
+        ErrorKind::NotADirectory => Error::NotACapture(folder.to_owned()),
+        _ => Error::Io { path: folder.to_owned(), cause },
+    })?;
+    let manifest = read_manifest(folder);
+    let first_line = manifest.as_ref().ok().and_then(|manifest| manifest.lines().next());
+    match first_line.and_then(|line| line.strip_prefix(VERSION_PREFIX)?.parse().ok()) {
+        Some(version) if version > VERSION => Err(Error::Newer { path: folder.to_owned(), version }),
+        // Each file states its own version, so they can do without the manifest.
+        None if files.is_empty() => Err(Error::NotACapture(folder.to_owned())),
+        _ => Ok(files),
     }
 }
 
-/// One entry for each process that was traced: `None` if it never managed to write its totals.
-pub fn read_folder(folder: &Path) -> io::Result<Vec<Option<Totals>>> {
-    let mut processes = Vec::new();
-    for entry in fs::read_dir(folder)? {
-        let path = entry?.path();
-        if path.extension().is_some_and(|extension| extension == EXTENSION) {
-            processes.push(fs::read(path).ok().and_then(|bytes| Totals::decode(&bytes)));
-        }
-    }
-    processes.sort_by_key(|totals| totals.as_ref().map(|totals| totals.pid));
-    Ok(processes)
+fn file_stem(host: &str, pid: u32) -> String {
+    let host = host.chars().take(64).map(|c| if c.is_ascii_alphanumeric() || c == '-' { c } else { '_' });
+    format!("{}.{pid}.", host.collect::<String>())
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
+/// Claims a name of its own: a pid repeats after `exec`, and across containers.
+pub(crate) fn create_process_file(folder: &Path, host: &str, pid: u32) -> io::Result<(PathBuf, File)> {
+    let mut attempt = 0;
+    loop {
+        let path = folder.join(format!("{}{attempt}.{EXTENSION}", file_stem(host, pid)));
+        match create_private(&path) {
+            Err(error) if error.kind() == ErrorKind::AlreadyExists => attempt += 1,
+            created => return created.map(|file| (path, file)),
+        }
+    }
+}
 
-    #[test]
-    fn processes_with_one_id_keep_their_own_files_and_a_silent_one_is_still_listed() {
-        let folder = tempfile::tempdir().unwrap();
-        let [first, _silent] = [(); 2].map(|()| TotalsFile::create(folder.path(), 7).unwrap());
-        let totals = Totals { pid: 7, complete: true, ..Totals::default() };
-        first.save(&Totals::default()).unwrap();
-        first.save(&totals).unwrap();
-        assert_eq!(read_folder(folder.path()).unwrap(), [None, Some(totals)]);
+/// Notes how a process ended in its last file, if it has one, and gives back the room that it
+/// had reserved and not used.
+pub fn note_status(folder: &Path, host: &str, pid: u32, status: Status) -> io::Result<()> {
+    let paths = (0..).map(|attempt| folder.join(format!("{}{attempt}.{EXTENSION}", file_stem(host, pid))));
+    let Some(path) = paths.take_while(|path| path.exists()).last() else { return Ok(()) };
+    let file = OpenOptions::new().read(true).write(true).open(path)?;
+    let mut header = [0; 64];
+    if sys::is_held(&file) || file.read_exact_at(&mut header, 0).is_err() {
+        return Ok(());
+    }
+    let status = match status {
+        Status::Code(code) => EXITED + u64::from(code),
+        Status::Signal(signal) => SIGNALLED + u64::from(signal),
+    };
+    sys::check_length(HEADER_BYTES as u64)?;
+    file.write_all_at(&status.to_le_bytes(), Word::Status as u64 * 8)?;
+    let chunks = word(&header, Word::Chunks as usize);
+    if chunks < file.metadata()?.len() / CHUNK_BYTES as u64 {
+        file.set_len(chunk_offset(chunks))
+    } else {
+        Ok(())
     }
 }

@@ -1,9 +1,39 @@
-//! What the capture tool writes inside a traced process, and the command reads.
+//! Captures: their format, the writer that runs inside a traced process, and the reader.
 //!
-//! The format is private to one build of wavetap, and its files live only as long as the run.
+//! ```
+//! use wavetap_trace::{Builder, Capture, Dispatch, Event, GpuTime, Identity, Kernel, Outcome};
+//!
+//! let folder = tempfile::tempdir()?;
+//! let mut process = Builder::new(folder.path(), &Identity { pid: 7, ..Identity::default() })?;
+//! let kernel = process.kernel(Kernel { name: b"saxpy.kd".to_vec(), ..Kernel::default() });
+//! let outcome = Outcome::Timed(GpuTime { start_ns: 100, end_ns: 350, error_ns: 5 });
+//! process.add(Event::Dispatch(Dispatch { kernel, outcome, ..Dispatch::default() }));
+//! process.finish();
+//!
+//! let capture = Capture::open(folder.path())?;
+//! let process = &capture.processes[0];
+//! let Some(Event::Dispatch(dispatch)) = process.events()?.next() else { panic!() };
+//! assert_eq!((&process.kernel(dispatch.kernel).name[..], dispatch.outcome), (&b"saxpy.kd"[..], outcome));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
-mod folder;
-mod totals;
+mod builder;
+mod codec;
+mod error;
+pub mod folder;
+mod layout;
+mod model;
+mod old_folder;
+mod read;
+pub mod record;
+mod sys;
+pub mod totals;
+pub mod write;
 
-pub use folder::{FOLDER_VARIABLE, TotalsFile, read_folder};
-pub use totals::{Kernel, Losses, Totals};
+pub use builder::Builder;
+pub use error::{Damage, Error, Fault};
+pub use layout::VERSION;
+pub use model::*;
+pub use old_folder::{FOLDER_VARIABLE, TotalsFile, read_folder};
+pub use read::{Capture, Events, Process};
+pub use totals::Totals;

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::fmt;
 
-use wavetap_trace::{Kernel, Losses, Totals};
+use wavetap_trace::totals::{Kernel, Losses, Totals};
 
 const NOT_HOOKED: &str = "no GPU runtime was hooked, so nothing was traced: the command never started HIP or \
                           HSA, found no GPU (try --virtual-gpu), or dropped LD_PRELOAD";

@@ -1,0 +1,146 @@
+//! A record's bytes: its kind, the length of its numbers, the numbers in LEB128, and maybe a text.
+//!
+//! The time is a difference from the chunk's last record, and the id from the last of the same
+//! kind, so every chunk can be read alone, and so can a kind that the reader doesn't know.
+
+use crate::record::{MAX_FIELDS, Record};
+
+const HAS_TEXT: u8 = 0x80;
+/// The most text in one record.
+pub(crate) const MAX_TEXT: usize = 4096;
+/// The most bytes in a record, apart from its text.
+pub(crate) const MAX_HEAD: usize = 2 + 10 * (2 + MAX_FIELDS) + 2;
+
+/// What the next record's differences start from.
+#[derive(Clone)]
+pub(crate) struct Deltas {
+    pub time: u64,
+    ids: [u64; 128],
+}
+
+impl Default for Deltas {
+    fn default() -> Self {
+        Self { time: 0, ids: [0; 128] }
+    }
+}
+
+#[inline]
+fn difference(last: &mut u64, next: u64) -> u64 {
+    let step = next.wrapping_sub(std::mem::replace(last, next)) as i64;
+    ((step << 1) ^ (step >> 63)) as u64
+}
+
+#[inline]
+fn advance(last: &mut u64, coded: u64) -> u64 {
+    *last = last.wrapping_add((coded >> 1) ^ (coded & 1).wrapping_neg());
+    *last
+}
+
+/// Room for a head. A byte can index all of it, so writing needs no bounds check.
+pub(crate) type Head = [u8; 256];
+const _: () = assert!(MAX_HEAD <= size_of::<Head>());
+
+#[inline(always)]
+fn put(out: &mut Head, at: &mut u8, mut number: u64) {
+    while number >= 0x80 {
+        out[usize::from(*at)] = number as u8 | 0x80;
+        *at = at.wrapping_add(1);
+        number >>= 7;
+    }
+    out[usize::from(*at)] = number as u8;
+    *at = at.wrapping_add(1);
+}
+
+impl Deltas {
+    /// Writes all of a record but its text, and gives the length.
+    #[inline(always)]
+    pub fn encode(
+        &mut self,
+        out: &mut Head,
+        kind: u8,
+        time: u64,
+        id: u64,
+        fields: &[u64],
+        text: usize,
+    ) -> usize {
+        let mut at = 2;
+        put(out, &mut at, difference(&mut self.time, time));
+        put(out, &mut at, difference(&mut self.ids[usize::from(kind & !HAS_TEXT)], id));
+        // Zeros at the end are left off.
+        let mut end = at;
+        for &field in fields {
+            put(out, &mut at, field);
+            if field != 0 {
+                end = at;
+            }
+        }
+        out[1] = end - 2;
+        let end = usize::from(end);
+        if text == 0 {
+            out[0] = kind;
+            return end;
+        }
+        out[0] = kind | HAS_TEXT;
+        out[end..end + 2].copy_from_slice(&(text as u16).to_le_bytes());
+        end + 2
+    }
+
+    /// Reads the first record of `bytes` into `raw`. Gives its text and its length, or `None` if it isn't whole.
+    #[inline]
+    pub fn decode<'a>(&mut self, bytes: &'a [u8], raw: &mut Raw) -> Option<(&'a [u8], usize)> {
+        let (&[kind, length], rest) = bytes.split_first_chunk()?;
+        let (mut numbers, rest) = rest.split_at_checked(length.into())?;
+        raw.kind = kind & !HAS_TEXT;
+        raw.time = advance(&mut self.time, take(&mut numbers)?);
+        raw.id = advance(&mut self.ids[usize::from(raw.kind)], take(&mut numbers)?);
+        raw.fields = [0; MAX_FIELDS];
+        for field in &mut raw.fields {
+            if numbers.is_empty() {
+                break;
+            }
+            *field = take(&mut numbers)?;
+        }
+        let head = 2 + usize::from(length);
+        if kind & HAS_TEXT == 0 {
+            return Some((&[], head));
+        }
+        let (length, rest) = rest.split_first_chunk()?;
+        let text = rest.get(..u16::from_le_bytes(*length).into())?;
+        Some((text, head + 2 + text.len()))
+    }
+}
+
+#[inline]
+fn take(bytes: &mut &[u8]) -> Option<u64> {
+    let mut number = 0;
+    for shift in (0..64).step_by(7) {
+        let byte = *bytes.split_off_first()?;
+        number |= u64::from(byte & 0x7f) << shift;
+        if byte < 0x80 {
+            return Some(number);
+        }
+    }
+    None
+}
+
+/// A record of any kind.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Raw {
+    pub kind: u8,
+    pub time: u64,
+    pub id: u64,
+    pub fields: [u64; MAX_FIELDS],
+}
+
+impl Raw {
+    pub fn new<R: Record>(time: u64, id: u64, record: R) -> Self {
+        let (own, mut fields) = (record.fields(), [0; MAX_FIELDS]);
+        fields[..own.as_ref().len()].copy_from_slice(own.as_ref());
+        Self { kind: R::KIND, time, id, fields }
+    }
+
+    #[inline]
+    pub fn get<R: Record>(&self) -> R {
+        R::from_fields(&self.fields)
+    }
+}

@@ -1,0 +1,200 @@
+//! A process's file as lanes of records, without what is damaged.
+
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io;
+use std::os::unix::fs::FileExt;
+use std::path::{Path, PathBuf};
+
+use crate::codec::{Deltas, Raw};
+use crate::layout::*;
+use crate::record::{self, Record};
+use crate::{Damage, Fault};
+
+/// Texts end here, however many records they are spread over.
+const LONGEST_TEXT: usize = 16 << 20;
+
+/// The damage of one file, with one entry for each kind of fault.
+#[derive(Debug)]
+pub(super) struct Faults {
+    file: PathBuf,
+    pub found: Vec<Damage>,
+}
+
+impl Faults {
+    pub fn new(file: &Path) -> Self {
+        Self { file: file.to_owned(), found: Vec::new() }
+    }
+
+    pub fn add(&mut self, offset: u64, fault: Fault) {
+        match self.found.iter_mut().find(|damage| damage.fault == fault) {
+            Some(damage) => (damage.count, damage.offset) = (damage.count + 1, damage.offset.min(offset)),
+            None => self.found.push(Damage { file: self.file.clone(), offset, fault, count: 1 }),
+        }
+    }
+}
+
+/// A chunk as it was when the file was opened. What is written later is not read.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Chunk {
+    offset: u64,
+    owner: u64,
+    place: u64,
+    seal: u64,
+    used: u32,
+    /// Less than `used` where the file is cut.
+    present: u32,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Index {
+    header: Vec<u8>,
+    pub lanes: BTreeMap<u32, Vec<Chunk>>,
+}
+
+impl Index {
+    pub fn header(&self, which: Word) -> u64 {
+        word(&self.header, which as usize)
+    }
+
+    pub fn read(file: &File, faults: &mut Faults) -> io::Result<Self> {
+        let mut index = Self { header: vec![0; 256], lanes: BTreeMap::new() };
+        let whole = file.read_exact_at(&mut index.header, 0).is_ok();
+        if !whole || index.header(Word::Magic) != FILE_MAGIC {
+            faults.add(0, Fault::Header);
+            index.header.clear();
+        }
+        if index.header(Word::Version) > VERSION {
+            return Ok(index);
+        }
+        // Taken after the header was read, the length covers every chunk that the header counts.
+        let (length, counted) = (file.metadata()?.len(), index.header(Word::Chunks));
+        let mut cut = length < HEADER_BYTES as u64;
+        for number in 0.. {
+            let offset = chunk_offset(number);
+            let mut header = [0; CHUNK_HEADER_BYTES];
+            let Some(room) = length.checked_sub(offset + CHUNK_HEADER_BYTES as u64) else {
+                cut |= number < counted;
+                break;
+            };
+            file.read_exact_at(&mut header, offset)?;
+            let [owner, place, used, seal] =
+                [ChunkWord::Owner, ChunkWord::Place, ChunkWord::Used, ChunkWord::Seal]
+                    .map(|which| word(&header, which as usize));
+            if used == 0 && seal == 0 && (number >= counted || halves(owner).0 == CHUNK_MAGIC) {
+                continue;
+            }
+            if halves(owner).0 != CHUNK_MAGIC || used > CHUNK_ROOM as u64 || u64::from(halves(seal).0) > used
+            {
+                faults.add(offset, Fault::Chunk);
+                continue;
+            }
+            cut |= room < used;
+            let chunk =
+                Chunk { offset, owner, place, seal, used: used as u32, present: used.min(room) as u32 };
+            index.lanes.entry(halves(place).0).or_default().push(chunk);
+        }
+        if cut && !index.header.is_empty() {
+            faults.add(length, Fault::Cut);
+        }
+        index.lanes.values_mut().for_each(|chunks| chunks.sort_by_key(|chunk| halves(chunk.place).1));
+        Ok(index)
+    }
+}
+
+/// Reads one lane's records in the order in which they were written.
+pub(super) struct Cursor<'a> {
+    chunks: &'a [Chunk],
+    chunk: Option<&'a Chunk>,
+    bytes: Vec<u8>,
+    at: usize,
+    deltas: Box<Deltas>,
+    /// The current record, its text and its thread.
+    pub raw: Raw,
+    pub text: Vec<u8>,
+    pub thread: u32,
+}
+
+impl<'a> Cursor<'a> {
+    pub fn new(chunks: &'a [Chunk]) -> Self {
+        let (bytes, text) = Default::default();
+        Self {
+            chunks,
+            chunk: None,
+            bytes,
+            at: 0,
+            deltas: Box::default(),
+            raw: Raw::default(),
+            text,
+            thread: 0,
+        }
+    }
+
+    /// Moves to the next record, if there is one.
+    #[inline]
+    pub fn advance(&mut self, file: &File, faults: &mut Faults) -> bool {
+        self.text.clear();
+        loop {
+            if self.at >= self.bytes.len() {
+                if !self.load(file, faults) {
+                    return false;
+                }
+                continue;
+            }
+            let Some((text, length)) = self.deltas.decode(&self.bytes[self.at..], &mut self.raw) else {
+                if let Some(chunk) = self.chunk.filter(|chunk| chunk.present == chunk.used) {
+                    faults.add(chunk.offset + (CHUNK_HEADER_BYTES + self.at) as u64, Fault::Record);
+                }
+                self.bytes.clear();
+                self.text.clear();
+                continue;
+            };
+            self.at += length;
+            if !text.is_empty() && self.text.len() < LONGEST_TEXT {
+                self.text.extend(text);
+            }
+            match self.raw.kind {
+                record::More::KIND => {}
+                record::Switch::KIND => self.thread = self.raw.id as u32,
+                _ => return true,
+            }
+        }
+    }
+
+    /// Where the current record's chunk is.
+    pub fn offset(&self) -> u64 {
+        self.chunk.map_or(0, |chunk| chunk.offset)
+    }
+
+    #[cold]
+    fn load(&mut self, file: &File, faults: &mut Faults) -> bool {
+        let Some(chunk) = self.chunks.split_off_first() else {
+            self.bytes = Vec::new();
+            return false;
+        };
+        (self.chunk, self.at, self.thread) = (Some(chunk), 0, halves(chunk.owner).1);
+        *self.deltas = Deltas::default();
+        if let Err(fault) = self.fill(file, chunk) {
+            faults.add(chunk.offset, fault);
+            self.bytes.clear();
+            self.text.clear();
+        }
+        true
+    }
+
+    fn fill(&mut self, file: &File, chunk: &Chunk) -> Result<(), Fault> {
+        let unreadable = |cause: io::Error| Fault::Unreadable(cause.to_string());
+        self.bytes.resize(chunk.present as usize, 0);
+        file.read_exact_at(&mut self.bytes, chunk.offset + CHUNK_HEADER_BYTES as u64).map_err(unreadable)?;
+        let whole = match self.bytes.get(..halves(chunk.seal).0 as usize) {
+            Some(sealed) if chunk.seal != 0 => seal(chunk.owner, chunk.place, sealed) == chunk.seal,
+            // Without a checksum, at least see that a running flight recorder hasn't taken it back.
+            _ => {
+                let mut header = [0; CHUNK_HEADER_BYTES];
+                file.read_exact_at(&mut header, chunk.offset).map_err(unreadable)?;
+                word(&header, ChunkWord::Place as usize) == chunk.place
+            }
+        };
+        if whole { Ok(()) } else { Err(Fault::Chunk) }
+    }
+}

@@ -1,0 +1,57 @@
+//! Reading a capture. No count or length in a file is trusted.
+
+mod build;
+mod events;
+mod file;
+mod hash;
+mod pairing;
+mod process;
+mod tables;
+
+use std::path::Path;
+
+pub use events::Events;
+pub use process::Process;
+
+use crate::{Damage, Error, Fault, folder};
+
+#[derive(Debug)]
+pub struct Capture {
+    /// By rank, host, start and pid.
+    pub processes: Vec<Process>,
+    /// Files that gave no process at all. [`Capture::damage`] lists these and the rest.
+    unreadable: Vec<Damage>,
+}
+
+impl Capture {
+    /// Reads every file once. Damage is no error: what is whole is kept.
+    pub fn open(folder: impl AsRef<Path>) -> Result<Self, Error> {
+        let (mut processes, mut unreadable) = (Vec::new(), Vec::new());
+        for file in folder::process_files(folder.as_ref())? {
+            match Process::open(&file) {
+                Ok(process) => processes.push(process),
+                Err(Error::Io { cause, .. }) => {
+                    unreadable.push(Damage {
+                        file,
+                        offset: 0,
+                        fault: Fault::Unreadable(cause.to_string()),
+                        count: 1,
+                    });
+                }
+                Err(error) => return Err(error),
+            }
+        }
+        processes.sort_by_cached_key(|Process { identity: it, .. }| {
+            (it.rank, it.host.clone(), it.start_ns, it.pid)
+        });
+        Ok(Self { processes, unreadable })
+    }
+
+    pub fn damage(&self) -> impl Iterator<Item = &Damage> {
+        self.unreadable.iter().chain(self.processes.iter().flat_map(|process| &process.damage))
+    }
+
+    pub fn event_count(&self) -> u64 {
+        self.processes.iter().map(|process| process.counts.events()).sum()
+    }
+}

@@ -1,0 +1,130 @@
+//! Merges a file's lanes by time, and pairs each beginning with its end.
+//!
+//! Events leave in the order of their beginnings, so one waits in a window until it has ended. For
+//! those that outlast the window, the first reading of a file collects the ends, and later readings
+//! look them up. Every reading must therefore number the events alike.
+
+use std::cmp::Reverse;
+use std::collections::binary_heap::PeekMut;
+use std::collections::{BinaryHeap, VecDeque};
+use std::fs::File;
+
+use super::build::{self, End};
+use super::file::{Cursor, Faults, Index};
+use super::hash::Map;
+use super::tables::Tables;
+use crate::layout::DEFINITIONS;
+use crate::record::{self, ENDING_OFFSET, Record};
+use crate::{Event, Fault};
+
+const WINDOW: usize = if cfg!(test) { 1 << 6 } else { 1 << 16 };
+/// How many beginnings may wait for an end, and ends for a beginning.
+const MOST_OPEN: usize = 1 << 21;
+
+/// The ends of events that outlast the window, by event number.
+pub(super) type LateEnds = Vec<(u64, End)>;
+
+/// The first reading fills the tables, and the others only look into them.
+pub(super) trait Reading {
+    fn tables(&self) -> &Tables;
+    fn require(&mut self, _cursor: &Cursor<'_>) {}
+    fn ended_late(&mut self, _number: u64, _end: End) {}
+}
+
+/// The kind of the beginning, with the thread for a range that nests; and the id.
+type Key = (u64, u64);
+
+pub(super) struct Pairing<'a> {
+    file: File,
+    pub faults: Faults,
+    cursors: Vec<Cursor<'a>>,
+    /// The time of each lane's current record.
+    next: BinaryHeap<Reverse<(u64, usize)>>,
+    now: u64,
+    window: VecDeque<Event>,
+    /// The number of the window's first event.
+    first: u64,
+    open: Map<Key, u64>,
+    /// Ends that another lane gave before the beginning came: a GPU's times are only estimates.
+    early: Map<Key, End>,
+}
+
+impl<'a> Pairing<'a> {
+    pub fn new(file: File, index: &'a Index, mut faults: Faults) -> Self {
+        let lanes = index.lanes.iter().filter(|lane| *lane.0 != DEFINITIONS);
+        let cursors: Vec<_> = lanes
+            .map(|lane| Cursor::new(lane.1))
+            .filter_map(|mut cursor| cursor.advance(&file, &mut faults).then_some(cursor))
+            .collect();
+        let next =
+            cursors.iter().enumerate().map(|(lane, cursor)| Reverse((cursor.raw.time, lane))).collect();
+        let (window, open, early) = Default::default();
+        Self { file, faults, cursors, next, now: 0, window, first: 0, open, early }
+    }
+
+    /// The next event and its number. It is still in flight if its end is late or missing.
+    #[inline]
+    pub fn next(&mut self, reading: &mut impl Reading) -> Option<(u64, Event)> {
+        while self.window.len() < WINDOW && self.window.front().is_none_or(Event::in_flight) {
+            let Some(&Reverse((_, lane))) = self.next.peek() else { break };
+            self.take(lane, reading);
+            let (cursor, mut top) = (&mut self.cursors[lane], self.next.peek_mut()?);
+            if cursor.advance(&self.file, &mut self.faults) {
+                top.0.0 = cursor.raw.time;
+            } else {
+                PeekMut::pop(top);
+            }
+        }
+        let event = self.window.pop_front()?;
+        self.first += 1;
+        Some((self.first - 1, event))
+    }
+
+    #[inline]
+    fn take(&mut self, lane: usize, reading: &mut impl Reading) {
+        let cursor = &self.cursors[lane];
+        let raw = &cursor.raw;
+        let key = |kind: u8| {
+            let thread = if kind == record::Push::KIND { cursor.thread } else { 0 };
+            (u64::from(kind) << 32 | u64::from(thread), raw.id)
+        };
+        match raw.kind {
+            record::Call::KIND..=record::Scratch::KIND => {
+                reading.require(cursor);
+                // Only damage makes a lane's beginnings go back in time.
+                self.now = self.now.max(raw.time);
+                let Some(mut event) =
+                    build::begin(raw, &cursor.text, cursor.thread, self.now, reading.tables())
+                else {
+                    return self.faults.add(cursor.offset(), Fault::Record);
+                };
+                let early = if self.early.is_empty() { None } else { self.early.remove(&key(raw.kind)) };
+                if let Some(end) = early {
+                    end.apply(&mut event, reading.tables());
+                } else if event.in_flight() && self.open.len() < MOST_OPEN {
+                    self.open.insert(key(raw.kind), self.first + self.window.len() as u64);
+                }
+                self.window.push_back(event);
+            }
+            record::Return::KIND | record::Pop::KIND..=record::ScratchEnd::KIND => {
+                let (key, end) = (key(raw.kind - ENDING_OFFSET), End::new(raw));
+                match self.open.remove(&key) {
+                    Some(number) if number < self.first => reading.ended_late(number, end),
+                    Some(number) => {
+                        end.apply(&mut self.window[(number - self.first) as usize], reading.tables())
+                    }
+                    None if raw.kind == record::DispatchEnd::KIND
+                        || raw.kind == record::TransferEnd::KIND =>
+                    {
+                        if self.early.len() >= MOST_OPEN {
+                            self.early.clear();
+                        }
+                        self.early.insert(key, end);
+                    }
+                    None => {}
+                }
+            }
+            _ => self.faults.add(cursor.offset(), Fault::UnknownKind),
+        }
+    }
+}

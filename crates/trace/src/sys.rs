@@ -1,0 +1,95 @@
+//! The system calls behind a file that is written through memory.
+#![allow(unsafe_code)]
+
+use std::fs::File;
+use std::io;
+use std::os::fd::AsRawFd;
+use std::ptr::{self, NonNull};
+use std::sync::atomic::AtomicU64;
+
+/// Marks the file as being recorded into. A mapping of it keeps the mark after it is closed, and
+/// the mark goes when the process does, however that happens.
+pub(crate) fn hold(file: &File) {
+    // SAFETY: the call takes no pointer.
+    unsafe { libc::flock(file.as_raw_fd(), libc::LOCK_EX | libc::LOCK_NB) };
+}
+
+pub(crate) fn is_held(file: &File) -> bool {
+    // SAFETY: the call takes no pointer.
+    let refused = unsafe { libc::flock(file.as_raw_fd(), libc::LOCK_SH | libc::LOCK_NB) } != 0;
+    refused && io::Error::last_os_error().kind() == io::ErrorKind::WouldBlock
+}
+
+pub(crate) fn user() -> u32 {
+    // SAFETY: the call takes nothing and can't fail.
+    unsafe { libc::geteuid() }
+}
+
+/// Whether a file may have this length. Trying would raise SIGXFSZ.
+pub(crate) fn check_length(length: u64) -> io::Result<()> {
+    let mut limit = libc::rlimit { rlim_cur: libc::RLIM_INFINITY, rlim_max: 0 };
+    // SAFETY: `limit` is writable.
+    unsafe { libc::getrlimit(libc::RLIMIT_FSIZE, &mut limit) };
+    if length > limit.rlim_cur { Err(io::Error::from_raw_os_error(libc::EFBIG)) } else { Ok(()) }
+}
+
+/// A part of a file in memory. A forked child does not inherit it.
+#[derive(Debug)]
+pub(crate) struct Mapping {
+    start: NonNull<u8>,
+    length: usize,
+}
+
+// SAFETY: it is plain memory, reached only through atomics and raw pointers.
+unsafe impl Send for Mapping {}
+// SAFETY: as above.
+unsafe impl Sync for Mapping {}
+
+impl Mapping {
+    /// Reserves the blocks first: writing to a page that the disk has no room for would raise SIGBUS.
+    pub fn reserve(file: &File, offset: u64, length: usize) -> io::Result<Self> {
+        check_length(offset + length as u64)?;
+        let (fd, offset) = (file.as_raw_fd(), offset as libc::off_t);
+        loop {
+            // SAFETY: the call takes no pointer.
+            match unsafe { libc::posix_fallocate(fd, offset, length as libc::off_t) } {
+                0 => break,
+                libc::EINTR => {}
+                errno => return Err(io::Error::from_raw_os_error(errno)),
+            }
+        }
+        let access = libc::PROT_READ | libc::PROT_WRITE;
+        // SAFETY: the kernel chooses the address, so no other mapping is touched.
+        let start = unsafe { libc::mmap(ptr::null_mut(), length, access, libc::MAP_SHARED, fd, offset) };
+        let start = NonNull::new(start.cast()).filter(|_| start != libc::MAP_FAILED);
+        let mapping = Self { start: start.ok_or_else(io::Error::last_os_error)?, length };
+        // SAFETY: the range is the new mapping, and the advice leaves its contents alone.
+        unsafe { libc::madvise(mapping.start.as_ptr().cast(), length, libc::MADV_DONTFORK) };
+        Ok(mapping)
+    }
+
+    /// Makes pages writable in one call, which is cheaper than a fault for each. Older kernels refuse.
+    pub fn populate(&self, offset: usize, length: usize) {
+        // SAFETY: `at` checks the range, and the advice leaves its contents alone.
+        unsafe { libc::madvise(self.at(offset, length).as_ptr().cast(), length, libc::MADV_POPULATE_WRITE) };
+    }
+
+    pub fn at(&self, offset: usize, length: usize) -> NonNull<u8> {
+        assert!(offset + length <= self.length);
+        // SAFETY: it is within the mapping.
+        unsafe { self.start.add(offset) }
+    }
+
+    pub fn word(&self, offset: usize) -> &AtomicU64 {
+        assert!(offset % 8 == 0);
+        // SAFETY: it is aligned and within the mapping, and any bits are a number.
+        unsafe { self.at(offset, 8).cast().as_ref() }
+    }
+}
+
+impl Drop for Mapping {
+    fn drop(&mut self) {
+        // SAFETY: the range is ours, and nothing borrows from it any more.
+        unsafe { libc::munmap(self.start.as_ptr().cast(), self.length) };
+    }
+}

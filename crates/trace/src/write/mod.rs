@@ -1,0 +1,132 @@
+//! Writing one process's file. A record is in the file once the call that writes it has returned.
+
+mod chunk;
+mod lane;
+mod store;
+
+use std::io;
+use std::path::Path;
+use std::sync::atomic::Ordering::{Relaxed, Release};
+use std::sync::{Arc, Mutex, PoisonError};
+
+pub use lane::Lane;
+use store::Store;
+
+use crate::layout::{DEFINITIONS, Word};
+use crate::model::*;
+use crate::record::{self, Record};
+
+/// A forked child has none of its memory, and must neither use nor drop it or its lanes.
+pub struct Writer {
+    store: Arc<Store>,
+    definitions: Mutex<Lane>,
+}
+
+fn one_more(number: Option<u32>) -> u64 {
+    number.map_or(0, |number| u64::from(number) + 1)
+}
+
+impl Writer {
+    /// With `last_bytes`, the oldest events are written over once events fill that much.
+    pub fn create(folder: &Path, identity: &Identity, last_bytes: Option<u64>) -> io::Result<Self> {
+        let store = Arc::new(Store::create(folder, &identity.host, identity.pid, last_bytes)?);
+        let writer = Self { definitions: Mutex::new(Lane::new(Arc::clone(&store), DEFINITIONS, 0)), store };
+        let words = identity.command.iter().map(Vec::as_slice);
+        let text = [identity.host.as_bytes()].into_iter().chain(words).collect::<Vec<_>>().join(&0);
+        let (parent, ranks) = (identity.parent.into(), identity.ranks.unwrap_or(0).into());
+        let process = record::Process { parent, rank: one_more(identity.rank), ranks };
+        writer.define(identity.start_ns, identity.pid.into(), process, &text);
+        Ok(writer)
+    }
+
+    pub fn path(&self) -> &Path {
+        self.store.path()
+    }
+
+    pub fn lane(&self, thread: u32) -> Lane {
+        Lane::new(Arc::clone(&self.store), self.store.lanes.fetch_add(1, Relaxed), thread)
+    }
+
+    fn define(&self, time: u64, id: u64, record: impl Record, text: &[u8]) {
+        self.definitions.lock().unwrap_or_else(PoisonError::into_inner).push_text(time, id, record, text);
+    }
+
+    pub fn anchor(&self, Anchor { boottime_ns, realtime_ns, error_ns }: Anchor) {
+        self.define(boottime_ns, 0, record::Anchor { realtime_ns, error_ns }, &[]);
+    }
+
+    pub fn agent(&self, agent: &Agent) {
+        let record = record::Agent {
+            kind: agent.kind as u64,
+            node: agent.node.into(),
+            logical_node: agent.logical_node.into(),
+            index: agent.index.into(),
+            hip_device: one_more(agent.hip_device),
+        };
+        let names = [&agent.name, &agent.vendor_name, &agent.product_name, &agent.model_name];
+        self.define(0, agent.handle, record, &names.map(String::as_bytes).join(&0));
+        for (name, value) in &agent.properties {
+            self.define(0, agent.handle, record::Property { value: *value }, name.as_bytes());
+        }
+    }
+
+    pub fn thread(&self, id: u32, name: &[u8]) {
+        self.define(0, id.into(), record::Thread {}, name);
+    }
+
+    pub fn code_object(&self, object: &CodeObject) {
+        let CodeObject { id, agent_handle: agent, load_base, load_size, load_delta, ref uri } = *object;
+        self.define(
+            0,
+            id,
+            record::CodeObject { agent, load_base, load_size, load_delta: load_delta as u64 },
+            uri,
+        );
+    }
+
+    pub fn kernel(&self, kernel: &Kernel) {
+        let record = record::Kernel {
+            code_object: kernel.code_object,
+            object: kernel.object,
+            kernarg_segment_bytes: kernel.kernarg_segment_bytes.into(),
+            kernarg_alignment: kernel.kernarg_alignment.into(),
+            group_segment_bytes: kernel.group_segment_bytes.into(),
+            private_segment_bytes: kernel.private_segment_bytes.into(),
+            sgprs: kernel.sgprs.into(),
+            vgprs: kernel.vgprs.into(),
+            accum_vgprs: kernel.accum_vgprs.into(),
+        };
+        self.define(0, kernel.id, record, &kernel.name);
+    }
+
+    /// `id` is what the records of its calls have as their `function`.
+    pub fn function(&self, id: u64, domain: Domain, operation: u32, name: &[u8]) {
+        self.define(0, id, record::Function { domain: domain as u64, operation: operation.into() }, name);
+    }
+
+    pub fn module(&self, module: &Module) {
+        let text = [&module.path[..], &module.build_id].join(&0);
+        self.define(0, module.start, record::Module { end: module.end, bias: module.bias }, &text);
+    }
+
+    pub fn label(&self, of: Named, id: u64, name: &[u8]) {
+        self.define(0, id, record::Label { of: of as u64 }, name);
+    }
+
+    /// States the running totals of what the SDK could not trace.
+    pub fn set_untraced(&self, dispatches: u64, queues: u64) {
+        self.store.word(Word::UntracedDispatches).store(dispatches, Relaxed);
+        self.store.word(Word::UntracedQueues).store(queues, Relaxed);
+    }
+
+    /// Counts events that could not be given to a lane.
+    pub fn count_unwritten(&self, events: u64) {
+        self.store.word(Word::UnwrittenEvents).fetch_add(events, Relaxed);
+    }
+
+    /// Says that the recording ended in order. Other threads may still be writing.
+    pub fn finish(&self, now_ns: u64) {
+        self.store.close();
+        self.store.word(Word::FinishedNs).store(now_ns.max(1), Release);
+    }
+}
