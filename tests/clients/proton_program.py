@@ -70,7 +70,8 @@ def main() -> None:
     streams = [hip.create("hipStreamCreate") for _ in range(2)]
     proton.start("trace", backend=args.backend, data="trace")
     for _ in range(10):
-        for driver.stream, kernel in zip(streams, (fill, scale)):
+        for stream, kernel in zip(streams, (fill, scale)):
+            driver.stream = stream
             kernel[(4,)](arrays[0], 3.0)
     proton.finalize()
 

@@ -56,7 +56,9 @@ def the_profile_is_true(client, preload, folder):
     ]
 
     kernels = [
-        span for span in truth.read(folder) if not span.name.startswith("__amd_rocclr_")
+        span
+        for span in truth.kernels(folder)
+        if not span.name.startswith("__amd_rocclr_")
     ]
     require_equal("kernels that ran", len(kernels), 25)
     truth.require_same_timeline(spans, kernels, own_origin=True)

@@ -1,36 +1,34 @@
 """LLVM's OpenMP runtime drives HSA by itself, and a tool gets each of its dispatches."""
 
 import os
-import struct
 from collections import Counter
 from functools import partial
 
+import recorder
 import truth
-from harness import HERE, REPO, SCRIPTS, search_path, succeed
-from truth import Span, require_equal
+from harness import HERE, search_path, succeed
+from truth import require_equal
+
+LAUNCHES_ON_EACH_GPU = {"fill": 50, "scale": 40, "shift": 10}
 
 
 def tests(client):
     for runtime in ("5.2", "6.3", "7"):
-        yield (
-            f"every dispatch is traced on ROCm {runtime}",
-            partial(every_dispatch_is_traced, client, runtime),
-        )
+        test = partial(every_dispatch_is_traced, client, runtime)
+        yield f"every dispatch is traced on ROCm {runtime}", test
 
 
 def library_path(client):
-    usr = client.folder / "root/usr"
+    lib = client.folder / "root/usr/lib"
     return search_path(
-        usr / "lib/llvm-19/lib", usr / "lib/x86_64-linux-gnu", client.stage / "lib"
+        lib / "llvm-19/lib", lib / "x86_64-linux-gnu", client.stage / "lib"
     )
 
 
 def build(client, folder):
-    """Builds the program, and the recording tool of the tracer's tests, once."""
-    program, tool = client.scratch / "offload", client.scratch / "librecorder.so"
-    llvm = client.folder / "root/usr/lib/llvm-19"
+    program, llvm = client.scratch / "offload", client.folder / "root/usr/lib/llvm-19"
     if not program.exists():
-        # Without ROCm's device libraries, LLVM 19 links this only at -O2 and above.
+        # Without ROCm's device libraries, LLVM 19's linker crashes on this program at -O1.
         flags = ["-O2", "-fopenmp", "--offload-arch=gfx90a", "-nogpulib"]
         sources = [HERE / "offload.c", llvm / "lib/libomptarget.devicertl.a"]
         variables = {
@@ -40,47 +38,14 @@ def build(client, folder):
         succeed(
             folder, [llvm / "bin/clang", *flags, *sources, "-o", program], variables
         )
-    if not tool.exists():
-        flags = [
-            f"-I{client.stage}/include",
-            f"-L{client.stage}/lib",
-            "-lrocprofiler-sdk",
-        ]
-        source = REPO / "tests/programs/tracer/recorder.c"
-        succeed(folder, [SCRIPTS / "rocm-cc", "5.2", tool, source, *flags], {})
-    return program, tool
-
-
-def events(folder, name):
-    lines = [line.split() for line in (folder / "events.log").read_text().splitlines()]
-    return [
-        dict(word.split("=", 1) for word in words[1:])
-        for words in lines
-        if words[0] == name
-    ]
-
-
-def recorded(folder):
-    gpus = {int(gpu["agent"]): int(gpu["number"]) for gpu in events(folder, "gpu")}
-    names = {
-        int(symbol["id"]): symbol["name"].removesuffix(".kd")
-        for symbol in events(folder, "symbol")
-    }
-    rows = struct.iter_unpack(
-        "8x2Q32x2Q24x", (folder / "recorder.records").read_bytes()
-    )
-    return [
-        Span(gpus[agent], names[kernel], start, end)
-        for kernel, agent, start, end in rows
-    ]
+    return program
 
 
 def every_dispatch_is_traced(client, runtime, folder):
-    program, tool = build(client, folder)
+    program, tool = build(client, folder), recorder.build(client, folder)
     variables = {
         "LD_LIBRARY_PATH": library_path(client),
         "OMP_TARGET_OFFLOAD": "mandatory",
-        "recorder_OPTIONS": "final_flush",
     }
     output = client.run(
         folder,
@@ -92,13 +57,13 @@ def every_dispatch_is_traced(client, runtime, folder):
     )
     assert "2 GPUs\n" in output, output
 
-    # ROCr's own kernels, with which it loads code, have no name and no queue that a tool can see.
-    ran = [span for span in truth.read(folder) if span.name]
+    ran = truth.kernels(folder)
+    # A region's kernel is named __omp_offloading_DEVICE_FILE_FUNCTION_LINE.
     regions = Counter((span.gpu, span.name.split("_")[-2]) for span in ran)
     wanted = {
-        (gpu, name): n
+        (gpu, name): count
         for gpu in (0, 1)
-        for name, n in [("fill", 50), ("scale", 40), ("shift", 10)]
+        for name, count in LAUNCHES_ON_EACH_GPU.items()
     }
     require_equal("the regions that ran", regions, wanted)
-    truth.require_same_timeline(recorded(folder), ran)
+    truth.require_same_timeline(recorder.dispatches(folder), ran)

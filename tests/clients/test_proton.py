@@ -4,6 +4,7 @@ import json
 import sys
 from functools import partial
 
+import recorder
 import truth
 from harness import HERE, rocm
 from truth import Span, require_equal
@@ -15,24 +16,29 @@ TREE = [
     ("step/outer/inner/scale", 0, 3),
     ("second gpu/scale", 1, 7),
 ]
+# The later session `trace` has this many kernels.
+IN_TRACE = 20
 SDK_ROCTX, OLD_ROCTX = "librocprofiler-sdk-roctx.so.1", "libroctx64.so.4"
 
 
 def tests(client):
     roctx = SDK_ROCTX if client.name == "proton" else OLD_ROCTX
-    for promise, runtime, first, shim, roctx_library in [
-        ("loaded before HIP", "7", "proton", False, roctx),
-        ("loaded after HIP has started", "7", "hip", False, OLD_ROCTX),
-        ("loaded before HIP, with the shim", "7", "proton", True, OLD_ROCTX),
-        ("loaded after HIP has started, with the shim", "7", "hip", True, roctx),
-        ("loaded before HIP", "6.3", "proton", False, OLD_ROCTX),
-        ("loaded after HIP has started", "6.3", "hip", False, roctx),
+    for situation, runtime, first, preload, roctx_library in [
+        ("before HIP", "7", "proton", None, roctx),
+        ("after HIP has started", "7", "hip", None, OLD_ROCTX),
+        ("before HIP, with the shim", "7", "proton", "shim", OLD_ROCTX),
+        ("after HIP has started, with the shim", "7", "hip", "shim", roctx),
+        ("after another tool, which loses nothing", "7", "hip", "tool", roctx),
+        ("before HIP", "6.3", "proton", None, OLD_ROCTX),
+        ("after HIP has started", "6.3", "hip", None, roctx),
     ]:
-        test = partial(profiles_are_true, client, runtime, first, shim, roctx_library)
-        yield f"profiles truly when {promise}, on ROCm {runtime}", test
+        test = partial(
+            profiles_are_true, client, runtime, first, preload, roctx_library
+        )
+        yield f"profiles are true on ROCm {runtime} when loaded {situation}", test
 
 
-def profiles_are_true(client, runtime, first, shim, roctx, folder):
+def profiles_are_true(client, runtime, first, preload, roctx, folder):
     lib = client.stage / "lib"
     backend = "rocprofiler" if client.name == "proton" else "roctracer"
     variables = {
@@ -40,18 +46,22 @@ def profiles_are_true(client, runtime, first, shim, roctx, folder):
         "LD_LIBRARY_PATH": lib,
         "TRITON_CACHE_DIR": client.scratch / "triton",
         "TRITON_LIBHIP_PATH": rocm(runtime) / "lib/libamdhip64.so",
+        # For these, Triton 3.6 asks PyTorch how large each array is.
+        "AMDGCN_USE_BUFFER_OPS": "0",
     }
-    client.run(
-        folder,
-        runtime,
-        [sys.executable, HERE / "proton_program.py", backend, first, lib / roctx],
-        variables,
-        ["--gpus=2", "--kernel-ns=fill=200000", "--kernel-ns=scale=700000"],
-        preload=[lib / "libwavetap_hip.so"] if shim else [],
-    )
-    ran = [span for span in truth.read(folder) if span.name in ("fill", "scale")]
-    check_tree(folder, ran[:-20])
-    check_trace(folder, ran[-20:])
+    libraries = [lib / "libwavetap_hip.so"] if preload == "shim" else []
+    if preload == "tool":
+        libraries = [recorder.build(client, folder)]
+    command = [sys.executable, HERE / "proton_program.py", backend, first, lib / roctx]
+    flags = ["--gpus=2", "--kernel-ns=fill=200000", "--kernel-ns=scale=700000"]
+    client.run(folder, runtime, command, variables, flags, libraries)
+
+    ran = truth.kernels(folder)
+    profiled = [span for span in ran if span.name in ("fill", "scale")]
+    check_tree(folder, profiled[:-IN_TRACE])
+    check_trace(folder, profiled[-IN_TRACE:])
+    if preload == "tool":
+        truth.require_same_timeline(recorder.dispatches(folder), ran)
 
 
 def kernels_below(node, path=()):
@@ -71,7 +81,7 @@ def check_tree(folder, ran):
     ]
     require_equal("paths, GPUs and counts", sorted(found), sorted(TREE))
     require_equal(
-        "GPUs", [device["arch"] for device in devices["HIP"].values()], ["gfx90a"] * 2
+        "architectures", {gpu["arch"] for gpu in devices["HIP"].values()}, {"gfx90a"}
     )
     for path, gpu, count in TREE:
         own = [span for span in ran if span.gpu == gpu and path.endswith(span.name)][
@@ -88,7 +98,9 @@ def check_tree(folder, ran):
 
 
 def check_trace(folder, ran):
-    events = json.loads((folder / "trace.chrome_trace").read_text())["traceEvents"]
+    # Triton 3.6 writes a document for each stream, one to a line.
+    documents = (folder / "trace.chrome_trace").read_text().splitlines()
+    events = [event for line in documents for event in json.loads(line)["traceEvents"]]
     kernels = [event for event in events if event.get("cat") == "kernel"]
     spans = [Span.of_trace_event(kernel) for kernel in kernels]
     truth.require_same_timeline(spans, ran, own_origin=True)

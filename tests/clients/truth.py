@@ -30,7 +30,7 @@ class Span:
         return cls(0, event["name"].removesuffix(".kd"), round(start), round(end))
 
 
-def read(folder: Path, kind: str = "dispatch") -> list[Span]:
+def read(folder: Path, kind: str) -> list[Span]:
     """The rows of one kind in the folder's truth.csv, in the order of their starts, without `.kd`."""
     with (folder / "truth.csv").open() as file:
         rows = [row for row in csv.DictReader(file) if row["kind"] == kind]
@@ -44,6 +44,11 @@ def read(folder: Path, kind: str = "dispatch") -> list[Span]:
         for row in rows
     ]
     return sorted(spans, key=lambda span: span.start)
+
+
+def kernels(folder: Path) -> list[Span]:
+    """The dispatches, but for ROCr's own, which have no name and no queue that a tool can see."""
+    return [span for span in read(folder, "dispatch") if span.name]
 
 
 def require_equal(what: str, found: object, wanted: object) -> None:
