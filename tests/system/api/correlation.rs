@@ -71,6 +71,19 @@ mod any_device {
     }
 
     #[test]
+    fn an_id_still_retires_when_the_program_exits_during_its_last_callback() {
+        let options = format!("slow callbacks:MEMORY_COPY records:MEMORY_COPY records:{RETIREMENT}");
+        let trace = logged(hsa(Runtime::Rocm7, "memory", "timed_copies"), &options);
+        let told = Told::new(&trace, "first");
+        let (copies, retired) =
+            (texts(told.records_of("MEMORY_COPY"), "id"), texts(told.records_of(RETIREMENT), "id"));
+        assert!(
+            copies.len() == 4 && copies.iter().all(|id| retired.contains(id)),
+            "{copies:?}, but {retired:?}"
+        );
+    }
+
+    #[test]
     fn an_id_pushed_at_the_entry_applies_to_that_call() {
         let (ids, _) = ids("push");
         assert!(ids.iter().all(|&(internal, external)| external == PUSHED_AT_ENTRY + internal), "{ids:?}");
