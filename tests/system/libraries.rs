@@ -34,7 +34,7 @@ const LIBRARIES: &[(&str, &[&str], &str)] = &[
     ("libroctx64.so.4", &["roctracer/roctx.h"], "roctxRegisterTracerCallback"),
     ("libtool_example.so", &[], "rocprofiler_configure"),
     ("libwavetap_capture.so", &[], "rocprofiler_configure"),
-    ("libwavetap_hip.so", &[], "hip* __hip* _Z22hip* _Z23hip* _Z24hip* rocprofiler_register_import_hip*"),
+    ("libwavetap_hip.so", &[], "hip* __hip* _Z22hip* _Z23hip* _Z24hip*"),
     (
         "libwavetap_vgpu.so",
         &[],

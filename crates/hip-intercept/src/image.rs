@@ -19,6 +19,8 @@ use goblin::elf64::sym::Sym;
 #[derive(Debug)]
 pub(crate) struct Image {
     base: usize,
+    /// The segment in which it was found.
+    pub code: Range<usize>,
     dynamic: &'static [Dyn],
     /// The pages that the loader made read-only after it had filled them in.
     sealed: Range<usize>,
@@ -110,11 +112,10 @@ unsafe extern "C" fn visit(info: *mut libc::dl_phdr_info, _: usize, search: *mut
             base + header.p_vaddr as usize..base + (header.p_vaddr + header.p_memsz) as usize
         })
     };
-    if !segments(libc::PT_LOAD).any(|segment| segment.contains(address)) {
-        return 0;
-    }
+    let Some(code) = segments(libc::PT_LOAD).find(|segment| segment.contains(address)) else { return 0 };
     *found = segments(libc::PT_DYNAMIC).next().map(|dynamic| Image {
         base,
+        code,
         // SAFETY: that segment is an array of entries, and is mapped as long as the library is.
         dynamic: unsafe {
             slice::from_raw_parts(

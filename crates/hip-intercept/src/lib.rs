@@ -12,7 +12,7 @@ pub use calls::through_table;
 pub use image::Import;
 pub use library::Hip;
 use wavetap_calls::{Api, Data};
-pub use workers::{on_worker_thread, uses_worker_threads};
+pub use workers::{on_worker_thread, replays_packets, uses_worker_threads};
 
 /// A piece of work that a call puts on a stream. A fill counts as a copy.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

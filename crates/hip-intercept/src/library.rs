@@ -63,6 +63,10 @@ impl Hip {
         self.landmark
     }
 
+    pub(crate) fn holds(&self, code: usize) -> bool {
+        self.image.code.contains(&code)
+    }
+
     pub fn imports(&self) -> impl Iterator<Item = Import> {
         self.image.imports()
     }

@@ -11,8 +11,8 @@ use wavetap_preload::boundary;
 use wavetap_preload::library::Address;
 
 use super::{COMMANDS, Callback, OUTERMOST, current};
-use crate::Command;
 use crate::calls::{self, Place};
+use crate::{Command, workers};
 
 const COMMAND_DOMAIN: u32 = 2;
 const CALL_DOMAIN: u32 = 3;
@@ -72,12 +72,15 @@ unsafe fn call_begins(callback: &Callback, id: u32, data: *mut u8) -> c_int {
     if call.is_none() && !commands && !OUTERMOST.load(Relaxed) {
         return NO;
     }
-    let ticket = if commands { callback.listener.ticket() } else { 0 };
+    let ticket = commands.then(|| {
+        workers::call_begins(id);
+        callback.listener.ticket()
+    });
     let tail = Tail { unused: [0; _], enter: call.and(Some(enter)), exit: Some(exit) };
     const _: () = assert!(Release::Hip6.arguments_size() == Release::Hip7.arguments_size());
     // SAFETY: see the module. The record starts with its correlation id.
     unsafe {
-        data.cast::<u64>().write(ticket);
+        data.cast::<u64>().write(ticket.unwrap_or(0));
         data.add(ARGUMENTS_OFFSET + Release::Hip7.arguments_size()).cast::<Tail>().write(tail);
         if let Some(call) = call {
             calls::clear_arguments(call, callback.release, data);
@@ -109,7 +112,7 @@ unsafe fn command(callback: &Callback, operation: u32, activity: *const Activity
         _ => return NO,
     };
     match activity.addr() {
-        0 if calls::place() == Place::InCallback => callback.listener.command_made(command),
+        0 if workers::makes_real_commands() => callback.listener.command_made(command),
         0 | 1 => {}
         // SAFETY: see the module.
         _ => callback.listener.command_done(command, unsafe { (*activity).ticket }),

@@ -12,14 +12,14 @@ use std::sync::atomic::{AtomicBool, AtomicU64};
 
 use parking_lot::Mutex;
 use smallvec::SmallVec;
-use wavetap_hip_intercept::{Command, on_worker_thread};
+use wavetap_hip_intercept::{Command, on_worker_thread, replays_packets};
 
 use crate::buffer::ThreadWriter;
 use crate::correlation::{self, Cause};
 use crate::external::ExternalIds;
 use crate::{context, life};
 
-/// HIP never reports a command that fails, or one that only a graph keeps. Such calls go, oldest first.
+/// HIP does not report every command. Past this many calls, the oldest is given up.
 const MOST_PENDING: usize = 1 << 18;
 
 /// A copy between plain addresses.
@@ -169,6 +169,9 @@ fn act_for(find: impl FnOnce(&Calls) -> Option<&Pending>) -> Option<Cause> {
 
 /// The call behind a dispatch packet of this thread's, by the packet's last reserved word.
 pub(super) fn cause_of_packet(ticket: u64) -> Option<Cause> {
+    if replays_packets() {
+        command_done(Command::Kernel, TICKET.get());
+    }
     act_for(|calls| calls.by_ticket.get(&ticket))
 }
 
