@@ -73,6 +73,9 @@ pub(crate) fn submit(
     let status = submit(replacement.map_or(signal, Signal::handle));
     boundary((), || {
         if status != SUCCESS {
+            if flight.traced {
+                listener.refused(&flight.job);
+            }
             follow::cancel(listener, flight);
         } else if follow::launch(flight, &performer.copies) {
             listener.pace();

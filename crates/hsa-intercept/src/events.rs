@@ -159,5 +159,8 @@ pub trait Listener: Sync {
     /// A job whose end will never be known.
     fn abandoned(&self, job: &Job);
 
+    /// The runtime has refused a job. `abandoned` follows.
+    fn refused(&self, job: &Job);
+
     fn scratch(&self, event: &Scratch);
 }

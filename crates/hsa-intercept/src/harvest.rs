@@ -140,6 +140,8 @@ pub(crate) fn add_agent(known: &'static Known) {
     let gpu = harvest.gpus.len();
     harvest.gpus.push(GpuClock::new(known));
     harvest.lanes.push(Lane::new(&known.copies, gpu));
+    // An early sample gives the fit a long base for the rate, which not every runtime states.
+    harvest.gpus[gpu].refresh(None);
 }
 
 /// Returns the listener's id of the queue's GPU, or `None` if the agent is no GPU.

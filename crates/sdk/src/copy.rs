@@ -48,6 +48,22 @@ pub(crate) fn enqueue(job: &mut Job, copy: &MemoryCopy) {
     }
 }
 
+/// The copy never began, so it gets its second callback at once, with no times, and no record.
+pub(crate) fn refused(job: &Job, copy: &MemoryCopy) {
+    for (context, &[_, external, kept]) in job::listeners(job) {
+        // The capture's callbacks are for the harvest alone.
+        if !context.completes_directly.load(std::sync::atomic::Ordering::Relaxed) {
+            let event = job::event(job, CALLBACKS, direction(copy).0, external);
+            context.call(
+                &event,
+                ROCPROFILER_CALLBACK_PHASE_EXIT,
+                payload(&mut callback_data(job, copy)),
+                &mut user_data(kept),
+            );
+        }
+    }
+}
+
 /// Returns whether a callback is now due.
 pub(crate) fn complete(batch: &mut Batch, job: &Job, copy: &MemoryCopy) -> bool {
     let (operation, data) = (direction(copy), callback_data(job, copy));

@@ -126,6 +126,8 @@ pub(crate) struct Hooks {
     initialize: rocprofiler_tool_initialize_t,
     finalize: rocprofiler_tool_finalize_t,
     data: Data,
+    /// It is a part of wavetap, and leaves its priority to the next tool: some insist on being first.
+    pub is_ours: bool,
 }
 
 impl Configure {
@@ -151,20 +153,19 @@ impl Configure {
             "{ROCPROFILER_SDK_VERSION_MAJOR}.{ROCPROFILER_SDK_VERSION_MINOR}.{ROCPROFILER_SDK_VERSION_PATCH}\0"
         );
         // SAFETY: see the module. A result that isn't null is a whole struct, whatever its `size` says.
-        let result = unsafe {
+        let (result, name) = unsafe {
             let function: ConfigureFunction = std::mem::transmute(address);
-            *function(
-                ROCPROFILER_SDK_VERSION,
-                version.leak().as_ptr().cast(),
-                priority,
-                Box::leak(Box::new(id)),
-            )
-            .as_ref()?
+            let id = Box::into_raw(Box::new(id));
+            let result =
+                *function(ROCPROFILER_SDK_VERSION, version.leak().as_ptr().cast(), priority, id).as_ref()?;
+            (result, (*id).name.as_ref().map(|name| std::ffi::CStr::from_ptr(name)))
         };
+        let is_ours = name.is_some_and(|name| [c"roctracer", c"wavetap-capture"].contains(&name));
         Some(Hooks {
             initialize: result.initialize,
             finalize: result.finalize,
             data: Data::new(result.tool_data),
+            is_ours,
         })
     }
 }

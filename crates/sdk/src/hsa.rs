@@ -5,11 +5,11 @@ use std::os::unix::ffi::{OsStrExt, OsStringExt};
 
 use wavetap_hsa_intercept::{
     self as intercept, AgentFacts, AgentIdentity, ApiTable, Attached, CodeObject, Job, Listener, Scratch,
-    Search, Submitter,
+    Search, Submitter, Work,
 };
 use wavetap_preload::{library, process, report};
 
-use crate::{agent, buffer, code_object, job, life, scratch, tables, threads};
+use crate::{agent, buffer, code_object, copy, job, life, scratch, tables, threads};
 
 struct Sdk;
 
@@ -44,6 +44,12 @@ impl Listener for Sdk {
 
     fn abandoned(&self, job: &Job) {
         job::abandoned(job);
+    }
+
+    fn refused(&self, job: &Job) {
+        if let Work::Copy(work) = &job.work {
+            copy::refused(job, work);
+        }
     }
 
     fn scratch(&self, event: &Scratch) {

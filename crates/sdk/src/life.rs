@@ -133,7 +133,9 @@ fn set_up(forced: Option<Configure>) -> Result<usize> {
 
     let found = |client: &Client| matches!(client.stage, Stage::Found).then_some(client.configure);
     while let Some((handle, configure)) = next_to_set_up(found) {
-        let hooks = configure.call(handle - 1, handle);
+        static NEXT_PRIORITY: AtomicU32 = AtomicU32::new(0);
+        let hooks = configure.call(NEXT_PRIORITY.load(SeqCst), handle);
+        NEXT_PRIORITY.fetch_add(u32::from(!hooks.is_some_and(|hooks| hooks.is_ours)), SeqCst);
         set_stage(handle, hooks.map_or(Stage::Gone, Stage::Configured));
     }
     let configured =
@@ -246,6 +248,8 @@ fn finalize(handle: u32) {
     const PATIENCE: Duration = Duration::from_secs(2);
     let Stage::Live(hooks) = set_stage(handle, Stage::Gone) else { return };
     let contexts = || context::all().filter(|context| context.client == handle);
+    // An id retires after its last callback, and only into a running context.
+    deferred::catch_up(PATIENCE);
     let was_running: Vec<_> = contexts().filter(|context| context.is_running()).collect();
     was_running.iter().for_each(|context| _ = context.stop());
     deferred::catch_up(PATIENCE);

@@ -132,8 +132,9 @@ impl Buffer {
     pub(super) fn deliver(&self) {
         let contents = self.contents();
         let Some(mut rings) = contents.rings.lock().take() else { return };
-        contents.signalled.store(false, SeqCst);
+        // In this order, a request that finds the flag lowered is never taken for served.
         let request = contents.requested.load(SeqCst);
+        contents.signalled.store(false, SeqCst);
         // Anything that a record up to this time refers to was written before we look at any ring.
         let cutoff = now_ns();
         rings.append(&mut contents.new_rings.lock());
