@@ -35,7 +35,7 @@ pub(crate) fn begin(
         (None, None) => None,
     }?;
     flight.of = of;
-    flight.enqueue_ns = time::now_ns();
+    flight.enqueue_ns = time::quick_ns();
     Some(flight)
 }
 

@@ -20,7 +20,7 @@ mod gpu_clock;
 mod harvest;
 mod hooks;
 mod mailbox;
-mod prefetch;
+
 mod queue;
 mod queues;
 mod runtime;

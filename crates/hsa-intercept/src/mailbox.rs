@@ -56,9 +56,7 @@ impl<T> Stack<T> {
     /// Starts to fetch the top node for writing. Another core had it last.
     #[inline]
     pub fn prefetch_top(&self) {
-        for offset in (0..size_of::<Node<T>>()).step_by(64) {
-            crate::prefetch::for_writing(self.0.wrapping_byte_add(offset));
-        }
+        wavetap_preload::prefetch::for_writing(self.0, size_of::<Node<T>>());
     }
 }
 

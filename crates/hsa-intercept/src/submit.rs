@@ -63,7 +63,7 @@ fn publish(queue: &Queue, raw: RawQueue) -> Option<u64> {
     const AHEAD: u64 = 8;
     let last = queue.index.publish(raw)?;
     runtime::ring_doorbell(raw, last);
-    crate::prefetch::for_writing(raw.packet(last + AHEAD));
+    wavetap_preload::prefetch::for_writing(raw.packet(last + AHEAD), size_of::<Packet>());
     Some(last)
 }
 

@@ -7,6 +7,7 @@ pub mod library;
 pub mod log;
 pub mod map;
 pub mod per_thread;
+pub mod prefetch;
 pub mod process;
 pub mod thread;
 pub mod time;

@@ -1,6 +1,10 @@
 //! The host clock of every record.
 #![allow(unsafe_code)]
 
+mod quick;
+
+pub use self::quick::{QUICK_ERROR_NS, quick_ns};
+
 /// `CLOCK_BOOTTIME` in nanoseconds. It makes no system call where the kernel's vDSO serves it.
 #[inline]
 pub fn now_ns() -> u64 {

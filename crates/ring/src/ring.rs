@@ -105,19 +105,32 @@ impl Writer {
         Ok(())
     }
 
+    /// Whether [`try_write`](Self::try_write) would take a record of `words` words now.
+    #[inline]
+    pub fn has_room(&self, words: usize) -> bool {
+        words < self.room || self.free_words().iter().any(|&free| words < free)
+    }
+
+    /// The free words before the end of the storage, and those from its start on.
+    #[cold]
+    fn free_words(&self) -> [usize; 2] {
+        let shared = &*self.shared;
+        let free = shared.capacity - (self.next - shared.released.load(Acquire)) as usize;
+        let before_end = free.min(shared.capacity - shared.offset(self.next));
+        [before_end, free - before_end]
+    }
+
     /// An index with more than `words` contiguous free words, and their number.
     #[cold]
     fn find_room(&mut self, words: usize) -> Result<(u64, usize), Full> {
-        let shared = &*self.shared;
-        let free = shared.capacity - (self.next - shared.released.load(Acquire)) as usize;
+        let (shared, [before_end, from_start]) = (&*self.shared, self.free_words());
         let offset = shared.offset(self.next);
-        let before_end = free.min(shared.capacity - offset);
         if words < before_end {
             Ok((self.next, before_end))
-        } else if words < free - before_end {
+        } else if words < from_start {
             // SAFETY: the free words go on past the end, so the one at `next` is free.
             unsafe { shared.storage.write(offset..offset + 1, |header| header[0] = WRAP) };
-            Ok((self.next + before_end as u64, free - before_end))
+            Ok((self.next + before_end as u64, from_start))
         } else {
             Err(Full)
         }

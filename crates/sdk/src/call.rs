@@ -4,7 +4,6 @@
 //! callbacks, so they leave the tools' own time out.
 
 use std::cell::Cell;
-use std::ffi::c_void;
 
 use smallvec::SmallVec;
 use wavetap_abi::sdk::*;
@@ -75,11 +74,11 @@ fn route(api: Api, operation: u32, data: Data, invoke: &mut dyn FnMut()) {
 /// Runs `invoke` as a traced call.
 #[inline]
 pub(crate) fn trace(api: Api, operation: u32, data: Data, invoke: &mut dyn FnMut()) {
-    let call = boundary(None, || Call::enter(api, operation, data));
+    // The call stays in one place: moving it would cost as much as the rest of its tracing.
+    let mut call = Call::new(api, operation);
+    boundary((), || call.begin(data));
     invoke();
-    if let Some(call) = call {
-        boundary((), || call.exit(data));
-    }
+    boundary((), || call.end(data));
 }
 
 struct Listener {
@@ -101,81 +100,118 @@ pub(crate) struct Call {
 }
 
 impl Call {
-    /// `None` if nobody listens.
-    #[inline]
+    #[inline(always)]
+    fn new(api: Api, operation: u32) -> Self {
+        Self { api, operation, thread: 0, start_ns: 0, listeners: SmallVec::new(), scope: Scope::default() }
+    }
+
+    /// For a call whose entry and exit are told apart. `None` if nobody listens.
     pub fn enter(api: Api, operation: u32, data: Data) -> Option<Self> {
-        let kinds = kinds::of_api(api);
-        let mut contexts = context::running().filter(|context| listens(context, kinds, operation)).peekable();
-        contexts.peek().filter(|_| is_programs())?;
-        let (scope, thread) = (Scope::enter(api.is_hip()), thread::id());
-        let mut call = Self { api, operation, thread, start_ns: 0, listeners: SmallVec::new(), scope };
-        let mut timed = false;
-        for context in contexts {
-            let requested =
-                external::requested(context, thread, kinds.request, operation, call.scope.ids.internal);
-            let external = || requested.unwrap_or_else(|| context.external.top(thread));
-            let mut listener = Listener { context, external: external(), kept: user_data(0) };
-            if context.callback(kinds.callback, operation).is_some() {
-                listener.call(call.event(), ROCPROFILER_CALLBACK_PHASE_ENTER, data.as_ptr());
-                // An id that the callback pushed applies to this call.
-                listener.external = external();
-            }
-            timed |= context
-                .buffer(kinds.record, operation)
-                .or(context.buffer(kinds.extended_record, operation))
-                .is_some();
-            call.listeners.push(listener);
-        }
-        call.start_ns = if timed { time::now_ns() } else { 0 };
-        Some(call)
+        let mut call = Self::new(api, operation);
+        call.begin(data);
+        (!call.listeners.is_empty()).then_some(call)
     }
 
-    #[inline]
-    fn event(&self) -> Event {
-        let kind = kinds::of_api(self.api).callback;
-        Event { kind, operation: self.operation, thread: self.thread, ids: self.scope.ids, external: 0 }
-    }
-
-    #[inline]
     pub fn exit(mut self, data: Data) {
-        let end_ns = if self.start_ns == 0 { 0 } else { time::now_ns() };
-        // The call may have forked, and this is the child.
-        if life::is_inert() {
+        self.end(data);
+    }
+
+    #[inline(always)]
+    fn begin(&mut self, data: Data) {
+        if !is_programs() {
             return;
         }
-        let (kinds, event) = (kinds::of_api(self.api), self.event());
-        for listener in self.listeners.iter_mut().rev() {
-            listener.call(event, ROCPROFILER_CALLBACK_PHASE_EXIT, data.as_ptr());
+        let (kinds, operation) = (kinds::of_api(self.api), self.operation);
+        let mut timed = false;
+        for context in context::running() {
+            let calls_back = context.callback(kinds.callback, operation).is_some();
+            let records = context
+                .buffer(kinds.record, operation)
+                .or_else(|| context.buffer(kinds.extended_record, operation))
+                .is_some();
+            if !calls_back && !records {
+                continue;
+            }
+            if self.listeners.is_empty() {
+                self.scope.enter(self.api.is_hip());
+                self.thread = thread::id();
+            }
+            let thread = self.thread;
+            let requested =
+                external::requested(context, thread, kinds.request, operation, self.scope.ids.internal);
+            let external = || requested.unwrap_or_else(|| context.external.top(thread));
+            let mut kept = user_data(0);
+            if calls_back {
+                context.call(
+                    &self.event(external()),
+                    ROCPROFILER_CALLBACK_PHASE_ENTER,
+                    data.as_ptr(),
+                    &mut kept,
+                );
+            }
+            // An id that the callback pushed applies to this call.
+            self.listeners.push(Listener { context, external: external(), kept });
+            timed |= records;
+        }
+        if timed {
+            self.start_ns = time::quick_ns();
+        }
+    }
+
+    #[inline(always)]
+    fn event(&self, external: u64) -> Event {
+        let kind = kinds::of_api(self.api).callback;
+        Event { kind, operation: self.operation, thread: self.thread, ids: self.scope.ids, external }
+    }
+
+    #[inline(always)]
+    fn end(&mut self, data: Data) {
+        let end_ns = if self.start_ns == 0 { 0 } else { time::quick_ns() };
+        // The call may have forked, and this is the child.
+        if self.listeners.is_empty() || life::is_inert() {
+            return;
+        }
+        let (kinds, operation) = (kinds::of_api(self.api), self.operation);
+        for &Listener { context, external, mut kept } in self.listeners.iter().rev() {
+            if context.callback(kinds.callback, operation).is_some() {
+                context.call(
+                    &self.event(external),
+                    ROCPROFILER_CALLBACK_PHASE_EXIT,
+                    data.as_ptr(),
+                    &mut kept,
+                );
+            }
+            // Every table's plain record has this layout.
             let record = |kind| rocprofiler_buffer_tracing_hip_api_record_t {
                 size: size_of::<rocprofiler_buffer_tracing_hip_api_record_t>() as u64,
                 kind,
-                operation: event.operation as i32,
-                correlation_id: event.ids.with_external(listener.external),
+                operation: operation as i32,
+                correlation_id: self.scope.ids.with_external(external),
                 start_timestamp: self.start_ns,
                 end_timestamp: end_ns,
-                thread_id: event.thread.into(),
+                thread_id: self.thread.into(),
             };
-            // Every table's plain record has this layout.
-            if let Some(buffer) = listener.context.buffer(kinds.record, event.operation) {
-                ThreadWriter.write(buffer, end_ns, kinds.record.0, record(kinds.record));
+            if let Some(buffer) = context.buffer(kinds.record, operation) {
+                ThreadWriter
+                    .write_with(buffer, not_in_future(end_ns), kinds.record.0, || record(kinds.record));
             }
-            if let Some(buffer) = listener.context.buffer(kinds.extended_record, event.operation) {
+            if let Some(buffer) = context.buffer(kinds.extended_record, operation) {
                 write_extended(buffer, self.api, record(kinds.extended_record), data);
             }
         }
-        drop(self);
+        self.scope.leave();
         buffer::pace();
     }
 }
 
-impl Listener {
-    #[inline]
-    fn call(&mut self, event: Event, phase: context::Phase, payload: *mut c_void) {
-        self.context.call(&Event { external: self.external, ..event }, phase, payload, &mut self.kept);
-    }
+/// A reading of the quick clock, as a record's place in its buffer.
+#[inline]
+fn not_in_future(quick_ns: u64) -> u64 {
+    quick_ns.saturating_sub(10 * time::QUICK_ERROR_NS)
 }
 
 /// A plain record, followed by the arguments and the result as a callback's data has them.
+#[inline(never)]
 fn write_extended(
     buffer: &'static buffer::Buffer,
     api: Api,
@@ -188,7 +224,7 @@ fn write_extended(
 
     fn write<const N: usize>(buffer: &'static buffer::Buffer, mut record: Extended<N>) {
         record.0.size = size_of::<Extended<N>>() as u64;
-        ThreadWriter.write(buffer, record.0.end_timestamp, record.0.kind.0, record);
+        ThreadWriter.write(buffer, not_in_future(record.0.end_timestamp), record.0.kind.0, record);
     }
     const PLAIN: usize = size_of::<rocprofiler_buffer_tracing_hip_api_record_t>();
     const HIP: usize = size_of::<rocprofiler_buffer_tracing_hip_api_ext_record_t>() - PLAIN;

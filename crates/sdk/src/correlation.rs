@@ -54,13 +54,30 @@ pub(crate) struct Cause {
     pub hold: Hold,
 }
 
-/// The call that GPU work is put down to.
-#[derive(Clone, Copy, Default)]
+/// The call that GPU work is put down to. Its parts are kept and moved one word at a time, because
+/// a wider load of words that were just stored stalls the processor.
+#[derive(Default)]
 struct Responsible {
-    ids: Ids,
-    is_hip: bool,
+    internal: Cell<u64>,
+    ancestor: Cell<u64>,
+    is_hip: Cell<bool>,
     /// The call's own, made when its first piece of GPU work needs one.
-    hold: Hold,
+    hold: Cell<Hold>,
+}
+
+impl Responsible {
+    #[inline(always)]
+    fn ids(&self) -> Ids {
+        Ids { internal: self.internal.get(), ancestor: self.ancestor.get() }
+    }
+
+    #[inline(always)]
+    fn set(&self, ids: Ids, is_hip: bool, hold: Hold) {
+        self.internal.set(ids.internal);
+        self.is_hip.set(is_hip);
+        self.hold.set(hold);
+        self.ancestor.set(ids.ancestor);
+    }
 }
 
 /// The HIP call that a thread is in, for a thread that publishes its packet for it.
@@ -77,7 +94,7 @@ static RETIRING: AtomicBool = AtomicBool::new(false);
 struct Calls {
     thread: u32,
     innermost: Cell<u64>,
-    responsible: Cell<Responsible>,
+    responsible: Responsible,
     visible: &'static Visible,
 }
 
@@ -90,7 +107,7 @@ impl Default for Calls {
         } else {
             VISIBLE.get_or_insert(thread.into(), make)
         };
-        Self { thread, innermost: Cell::new(0), responsible: Cell::default(), visible }
+        Self { thread, innermost: Cell::new(0), responsible: Responsible::default(), visible }
     }
 }
 
@@ -121,42 +138,66 @@ fn next_id() -> u64 {
 }
 
 /// A traced call, from its entry to its exit. Scopes of one thread end in reverse order.
+#[derive(Default)]
 pub(crate) struct Scope {
+    /// All zero before it is entered and after it is left.
     pub ids: Ids,
     is_hip: bool,
-    /// Who was responsible before, if this call took that over.
-    outer: Option<Responsible>,
+    /// Whether this call took the responsibility over, and who had it before.
+    took_over: bool,
+    outer: Responsible,
 }
 
 impl Scope {
-    #[inline]
-    pub fn enter(is_hip: bool) -> Self {
+    #[inline(always)]
+    pub fn enter(&mut self, is_hip: bool) {
         CALLS.with(|calls| {
-            let internal = next_id();
+            let (internal, responsible) = (next_id(), &calls.responsible);
             let ids = Ids { internal, ancestor: calls.innermost.replace(internal) };
-            let takes_over = is_hip || !calls.responsible.get().is_hip;
-            let outer =
-                takes_over.then(|| calls.responsible.replace(Responsible { ids, is_hip, hold: Hold::NONE }));
+            (self.ids, self.is_hip, self.took_over) = (ids, is_hip, is_hip || !responsible.is_hip.get());
+            if self.took_over {
+                self.outer.set(responsible.ids(), responsible.is_hip.get(), responsible.hold.get());
+                responsible.set(ids, is_hip, Hold::NONE);
+            }
             if is_hip {
                 calls.show(ids);
             }
-            Self { ids, is_hip, outer }
-        })
+        });
+    }
+
+    #[inline(always)]
+    pub fn leave(&mut self) {
+        let mut hold = Hold::NONE;
+        CALLS.with(|calls| {
+            calls.innermost.set(self.ids.ancestor);
+            if self.took_over {
+                hold = calls.responsible.hold.get();
+                calls.responsible.set(self.outer.ids(), self.outer.is_hip.get(), self.outer.hold.get());
+            }
+            if self.is_hip {
+                calls.show(if self.outer.is_hip.get() { self.outer.ids() } else { Ids::default() });
+            }
+        });
+        let internal = std::mem::take(&mut self.ids).internal;
+        release(
+            &mut crate::buffer::ThreadWriter,
+            internal,
+            if hold == Hold::NONE { sole_hold() } else { hold },
+        );
     }
 }
 
+/// For a call that is left by an exception, or in a forked child.
 impl Drop for Scope {
     #[inline]
     fn drop(&mut self) {
-        let hold = CALLS.with(|calls| {
-            calls.innermost.set(self.ids.ancestor);
-            let outer = self.outer?;
-            if self.is_hip {
-                calls.show(if outer.is_hip { outer.ids } else { Ids::default() });
-            }
-            Some(calls.responsible.replace(outer).hold).filter(|&hold| hold != Hold::NONE)
-        });
-        release(&mut crate::buffer::ThreadWriter, self.ids.internal, hold.unwrap_or_else(sole_hold));
+        #[cold]
+        fn leave(scope: &mut Scope) {
+            scope.leave();
+        }
+        if self.ids.internal != 0 {
+            leave(self);
+        }
     }
 }
 
@@ -181,15 +222,14 @@ pub(crate) fn replace_innermost(old: u64, new: u64) {
 #[inline]
 pub(crate) fn current() -> Option<Cause> {
     CALLS.with(|calls| {
-        let mut responsible = calls.responsible.get();
-        if responsible.ids.internal == 0 {
+        let responsible = &calls.responsible;
+        if responsible.internal.get() == 0 {
             return None;
         }
-        if responsible.hold == Hold::NONE && RETIRING.load(Relaxed) {
-            responsible.hold = Hold::shared();
-            calls.responsible.set(responsible);
+        if responsible.hold.get() == Hold::NONE && RETIRING.load(Relaxed) {
+            responsible.hold.set(Hold::shared());
         }
-        Some(Cause { ids: responsible.ids, thread: thread::id(), hold: responsible.hold.another() })
+        Some(Cause { ids: responsible.ids(), thread: thread::id(), hold: responsible.hold.get().another() })
     })
 }
 

@@ -70,7 +70,7 @@ pub(crate) fn complete(batch: &mut Batch, job: &Job, dispatch: &Dispatch) -> boo
     let mut has_callback = false;
     for (context, &[_, external]) in job::listeners(job) {
         if let Some(buffer) = context.buffer(RECORDS, COMPLETE) {
-            batch.writer.write(buffer, batch.time, RECORDS.0, record(job, dispatch, external));
+            batch.writer.write_with(buffer, batch.time, RECORDS.0, || record(job, dispatch, external));
         }
         if has_late_callback(context) {
             let (event, phase) =

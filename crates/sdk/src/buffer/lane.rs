@@ -15,6 +15,8 @@ pub(super) const TIME: usize = 0;
 pub(super) const KIND: usize = 1;
 pub(super) const PAYLOAD: usize = 2;
 
+const PREFETCH_WORDS: usize = 128;
+
 #[derive(Default)]
 pub(super) struct Lane {
     ring: Option<Writer>,
@@ -25,14 +27,14 @@ pub(super) struct Lane {
 
 impl Lane {
     /// Returns whether the buffer's thread must be woken.
-    #[inline]
+    #[inline(always)]
     pub fn write<T: Copy>(
         &mut self,
         buffer: &Buffer,
         contents: &Contents,
         time: u64,
         kind: u32,
-        record: T,
+        record: impl FnOnce() -> T,
     ) -> bool {
         const { assert!(align_of::<T>() <= 8 && size_of::<T>().is_multiple_of(8)) };
         if buffer.is_closed() {
@@ -45,14 +47,17 @@ impl Lane {
         }
         self.last_time = time.max(self.last_time);
         let (words, time) = (PAYLOAD + size_of::<T>() / 8, self.last_time);
+        if !self.ring.as_ref().is_some_and(|ring| ring.has_room(words)) {
+            self.grow(contents, words);
+        }
         let fill = |place: &mut [u64]| {
+            // The reader's core had these lines last, and the next atomic step would wait for them.
+            wavetap_preload::prefetch::for_writing(place.as_ptr().wrapping_add(PREFETCH_WORDS), 8 * words);
             (place[TIME], place[KIND]) = (time, kind.into());
             // SAFETY: the rest of the place is exactly one aligned `T`. Only tool code reads it.
-            unsafe { place[PAYLOAD..words].as_mut_ptr().cast::<T>().write(record) };
+            unsafe { place[PAYLOAD..words].as_mut_ptr().cast::<T>().write(record()) };
         };
-        let written = self.ring.as_mut().is_some_and(|ring| ring.try_write(words, fill).is_ok())
-            || self.grow(contents, words).is_some_and(|ring| ring.try_write(words, fill).is_ok());
-        if !written {
+        if self.ring.as_mut().is_none_or(|ring| ring.try_write(words, fill).is_err()) {
             self.credit += size_of::<T>() as u64;
             contents.budget.count_dropped(1);
         }
@@ -63,10 +68,11 @@ impl Lane {
     }
 
     #[cold]
-    fn grow(&mut self, contents: &Contents, words: usize) -> Option<&mut Writer> {
+    fn grow(&mut self, contents: &Contents, words: usize) {
         let capacity = self.ring.as_ref().map_or(2048, |ring| 2 * ring.capacity()).max(4 * words);
-        let (writer, reader) = wavetap_ring::with_capacity(capacity)?;
-        contents.new_rings.lock().push(reader);
-        Some(self.ring.insert(writer))
+        if let Some((writer, reader)) = wavetap_ring::with_capacity(capacity) {
+            contents.new_rings.lock().push(reader);
+            self.ring = Some(writer);
+        }
     }
 }

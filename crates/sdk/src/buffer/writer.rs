@@ -11,7 +11,19 @@ use super::lane::Lane;
 
 pub(crate) trait Writer {
     /// `time` orders the record among those of other threads, and must not lie in the future.
-    fn write<T: Copy>(&mut self, buffer: &'static Buffer, time: u64, kind: u32, record: T);
+    #[inline(always)]
+    fn write<T: Copy>(&mut self, buffer: &'static Buffer, time: u64, kind: u32, record: T) {
+        self.write_with(buffer, time, kind, || record);
+    }
+
+    /// The same, for hot paths: the record is made in its place.
+    fn write_with<T: Copy>(
+        &mut self,
+        buffer: &'static Buffer,
+        time: u64,
+        kind: u32,
+        record: impl FnOnce() -> T,
+    );
 }
 
 /// Writes through the calling thread's own lane in each buffer. Call [`pace`](super::pace) afterwards.
@@ -31,8 +43,14 @@ impl Drop for Lanes {
 wavetap_preload::per_thread! { static LANES: Lanes; }
 
 impl Writer for ThreadWriter {
-    #[inline]
-    fn write<T: Copy>(&mut self, buffer: &'static Buffer, time: u64, kind: u32, record: T) {
+    #[inline(always)]
+    fn write_with<T: Copy>(
+        &mut self,
+        buffer: &'static Buffer,
+        time: u64,
+        kind: u32,
+        record: impl FnOnce() -> T,
+    ) {
         let contents = buffer.contents();
         let wake = LANES.with(|lanes| {
             // A signal handler has interrupted this thread's own write.
@@ -64,8 +82,14 @@ pub(crate) struct SharedWriter {
 }
 
 impl Writer for SharedWriter {
-    #[inline]
-    fn write<T: Copy>(&mut self, buffer: &'static Buffer, time: u64, kind: u32, record: T) {
+    #[inline(always)]
+    fn write_with<T: Copy>(
+        &mut self,
+        buffer: &'static Buffer,
+        time: u64,
+        kind: u32,
+        record: impl FnOnce() -> T,
+    ) {
         let (_, contents, lane) = match &mut self.open {
             Some(open) if std::ptr::eq(open.0, buffer) => open,
             open => {

@@ -36,10 +36,11 @@ fn awaits_start() -> bool {
 }
 
 /// `costly` is that the callback slows launches down, which a name for a kernel is not worth.
-fn needs(costly: bool) -> Needs {
+/// Nor is it worth slowing every call down where the shim shows the launches anyway.
+fn needs(costly: bool, shimmed: bool) -> Needs {
     let outermost = context::running().any(traces_calls) || streams::are_followed();
     Needs {
-        calls: outermost || (!costly && host_functions::wants_launches()),
+        calls: outermost || (!costly && !shimmed && host_functions::wants_launches()),
         outermost: outermost && context::running().next().is_some(),
         commands: !costly && follows_workers(),
         start: awaits_start(),
@@ -49,26 +50,35 @@ fn needs(costly: bool) -> Needs {
 /// Switches the callback on or off, if HIP has been loaded.
 pub(super) fn update() {
     static USED: AtomicBool = AtomicBool::new(false);
-    if life::is_inert() || (!USED.load(SeqCst) && needs(false) == Needs::default()) {
+    if life::is_inert() || (!USED.load(SeqCst) && needs(false, false) == Needs::default()) {
         return;
     }
     let Some(hip) = Hip::find() else { return };
     USED.store(true, SeqCst);
     let Some(callback) = Callback::of(hip, &Sdk) else { return report_if_blind(hip) };
+    let shimmed = is_shimmed(hip);
     callback.update(|| {
-        let needs = needs(callback.is_costly());
+        let needs = needs(callback.is_costly(), shimmed);
         workers::follow(needs.commands);
         // The callback of a HIP that has tables is left to others where it can be.
         if hip.registers_itself() { Needs { commands: needs.commands, ..Needs::default() } } else { needs }
     });
 }
 
+fn is_shimmed(hip: &Hip) -> bool {
+    static SHIMMED: once_cell::race::OnceBool = once_cell::race::OnceBool::new();
+    SHIMMED.get_or_init(|| {
+        library::global_symbol(c"hipApiName").is_some_and(|first| Some(first) != hip.symbol(c"hipApiName"))
+    })
+}
+
 fn report_if_blind(hip: &Hip) {
     static REPORTED: AtomicBool = AtomicBool::new(false);
-    let is_shimmed = || {
-        library::global_symbol(c"hipApiName").is_some_and(|first| Some(first) != hip.symbol(c"hipApiName"))
-    };
-    if needs(true).calls && !hip.registers_itself() && !is_shimmed() && !REPORTED.swap(true, Relaxed) {
+    if needs(true, false).calls
+        && !hip.registers_itself()
+        && !is_shimmed(hip)
+        && !REPORTED.swap(true, Relaxed)
+    {
         let shim = library::own_path().unwrap_or_default().with_file_name("libwavetap_hip.so");
         report!(
             "{} has no dispatch table and no callback that wavetap knows, so no HIP call is traced; set LD_PRELOAD={}",
