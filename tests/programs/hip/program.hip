@@ -108,7 +108,6 @@ static void every_launch(unsigned base) {
     HIP(hipMalloc(&device, LARGE + base));
     HIP(hipMemcpyAsync(device, host, LARGE + base, hipMemcpyHostToDevice, stream));
     HIP(hipStreamSynchronize(stream));
-    // This also waits for the stream's worker thread, if it has one.
     HIP(hipStreamDestroy(stream));
 }
 

@@ -24,16 +24,14 @@ const LAUNCHES: [(&str, usize); 7] = [
 ];
 
 #[track_caller]
-fn assert_attributed(trace: &Trace) {
+fn assert_attributed(trace: &Trace, must_retire: bool) {
     for base in [10, 20] {
         let thread = only(trace, "launcher", "base", base).number("tid");
         let check = |work: &Event, name| {
             let call = cause(trace, work);
             assert_eq!((call.text("call"), call.number("tid")), (name, thread));
-            assert!(
-                work.at < only(trace, "retired", "id", work.number("id")).at,
-                "{work:?} is retired early"
-            );
+            let retired = trace.events("retired").into_iter().find(|event| event.is("id", work.text("id")));
+            assert!(retired.map_or(!must_retire, |retired| work.at < retired.at), "{work:?}: {retired:?}");
             work.number("id")
         };
         for (tag, (name, count)) in (base + 1..).zip(LAUNCHES) {
@@ -48,7 +46,7 @@ fn assert_attributed(trace: &Trace) {
 
 fn every_kind_of_launch_gives_its_call_and_thread(runtime: Runtime) {
     for way in BOTH {
-        assert_attributed(&way.trace(scenario(runtime, "launches"), "retire hsa"));
+        assert_attributed(&way.trace(scenario(runtime, "launches"), "retire hsa"), true);
     }
 }
 
@@ -61,7 +59,8 @@ fn work_from_worker_threads_gives_its_call_or_none(runtime: Runtime) {
             let ids: HashSet<_> = kernels(&trace).iter().map(|kernel| kernel.number("id")).collect();
             assert!(ids.len() == 18 && !ids.contains(&0) && ids.is_disjoint(&calls), "{ids:?}");
         } else {
-            assert_attributed(&trace);
+            // HIP may keep finished commands to itself until the stream has more work.
+            assert_attributed(&trace, false);
         }
     }
 }
