@@ -1,66 +1,75 @@
-//! The tool that `wavetap run` preloads. It adds up each process's kernels, and leaves the totals
-//! in the folder that the command names.
+//! The tool that `wavetap run` preloads. It writes each event to its process's file as it happens.
+//!
+//! It has two contexts. One always runs, and notes what events refer to; the other records the
+//! events, and [`set_recording`] starts and stops it.
 
-mod ledger;
+mod agents;
+mod calls;
+mod code;
+mod gpu;
+mod hip;
+mod identity;
+mod markers;
+mod memory;
+mod recorder;
+mod sdk;
+mod unforked;
 
 use std::ffi::CStr;
-use std::path::PathBuf;
-use std::sync::Arc;
 
 use once_cell::race::OnceBox;
-use parking_lot::Mutex;
-use wavetap_tool::{Buffer, BufferOptions, EventKind, Payload, Phase, RecordKind};
+use wavetap_preload::env;
 use wavetap_tool::{Error, Result, Setup, Tool};
-use wavetap_trace::FOLDER_VARIABLE;
+use wavetap_trace::settings::Settings;
 
-use ledger::Ledger;
+use sdk::Context;
 
-static FOLDER: OnceBox<Option<PathBuf>> = OnceBox::new();
+static RECORDING: OnceBox<Context> = OnceBox::new();
 
-fn folder() -> Option<&'static PathBuf> {
-    FOLDER.get_or_init(|| Box::new(wavetap_preload::env::var(FOLDER_VARIABLE).map(PathBuf::from))).as_ref()
+fn settings() -> Option<&'static Settings> {
+    static SETTINGS: OnceBox<Option<Settings>> = OnceBox::new();
+    SETTINGS.get_or_init(|| Box::new(Settings::from_variables(env::var))).as_ref()
 }
 
 // The program may clear its environment before it starts a runtime.
 wavetap_preload::constructor!(read_environment);
 
 fn read_environment() {
-    folder();
+    settings();
+    identity::job();
 }
 
-struct Capture {
-    ledger: Arc<Mutex<Ledger>>,
-    buffer: Buffer,
+/// Starts or stops the recording of events. What began while it ran still gets its end.
+fn set_recording(on: bool) -> Result<()> {
+    RECORDING.get().map_or(Ok(()), |context| context.set_running(on))
 }
+
+struct Capture;
 
 impl Tool for Capture {
-    const NAME: &CStr = c"capture";
+    const NAME: &CStr = c"wavetap-capture";
 
-    fn initialize(setup: &Setup) -> Result<Self> {
-        let folder = folder().ok_or_else(|| Error::tool(format!("{FOLDER_VARIABLE} is not set")))?;
-        let ledger = Arc::new(Mutex::new(Ledger::open(folder)?));
-        let context = setup.context()?;
+    fn initialize(_: &Setup) -> Result<Self> {
+        let traced = settings().ok_or_else(|| Error::tool("it works only under `wavetap run`"))?.traced;
+        let (always, recording) = (Context::new()?, Context::new()?);
+        code::subscribe(always)?;
+        hip::subscribe(always, recording, traced)?;
+        markers::subscribe(always, recording, traced)?;
+        calls::subscribe(recording, traced)?;
+        gpu::subscribe(recording, traced)?;
+        memory::subscribe(recording, traced)?;
+        RECORDING.get_or_init(|| Box::new(recording));
 
-        let shared = Arc::clone(&ledger);
-        setup.trace_events(context, EventKind::CodeObject, move |event| {
-            if let (Phase::Enter, Payload::KernelSymbol(symbol)) = (event.phase, event.payload) {
-                shared.lock().name(symbol.id, symbol.name);
-            }
-        })?;
-
-        let shared = Arc::clone(&ledger);
-        let buffer =
-            setup.buffer(context, BufferOptions::default(), move |records| shared.lock().add(records))?;
-        setup.trace_records(context, RecordKind::Dispatch, buffer)?;
-
-        context.start()?;
-        Ok(Self { ledger, buffer })
+        // The file is there from now on, so that the command learns of a process that dies early.
+        recorder::current();
+        always.set_running(true)?;
+        set_recording(true)?;
+        Ok(Self)
     }
 
     fn finalize(&self) -> Result<()> {
-        self.buffer.flush()?;
-        let losses = wavetap_tool::losses();
-        self.ledger.lock().close(losses)
+        recorder::finish();
+        Ok(())
     }
 }
 

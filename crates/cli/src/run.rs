@@ -1,30 +1,45 @@
 //! `wavetap run`: traces a command, and prints a summary of its kernels.
 
 mod child;
+mod session;
 mod summary;
 
 use std::ffi::OsString;
-use std::fs::Permissions;
 use std::io::{self, Write};
-use std::os::unix::fs::PermissionsExt;
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Args;
-use tempfile::TempDir;
-use wavetap_trace::{FOLDER_VARIABLE, read_folder};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use wavetap_trace::Job;
+use wavetap_trace::settings::Traced;
 
 use crate::error::Error;
 use crate::launch::Launch;
-use crate::{install, vgpu};
-use child::Signals;
-use summary::Summary;
+use crate::vgpu;
+pub use session::Session;
+pub use summary::Summary;
 
-const SDK: &str = "librocprofiler-sdk.so.1";
-const CAPTURE_TOOL: &str = "libwavetap_capture.so";
-const HIP_SHIM: &str = "libwavetap_hip.so";
+/// Less would leave a few threads no room to take turns in.
+const SMALLEST_RECORDER: u64 = 64 << 10;
 
 #[derive(Debug, Args)]
 pub struct Arguments {
+    /// Keep the capture in this folder, for `export`, `report` and `diff`
+    #[arg(short, long, value_name = "DIR")]
+    output: Option<PathBuf>,
+    /// Also trace these, beside kernel, copy, marker and hip
+    #[arg(long, value_name = "WHAT", value_delimiter = ',', value_parser = traced())]
+    trace: Vec<Traced>,
+    /// Leave these out of the trace
+    #[arg(long, value_name = "WHAT", value_delimiter = ',', value_parser = traced())]
+    skip: Vec<Traced>,
+    /// Keep only the latest events of each process, in this much room, such as 64M
+    #[arg(long, value_name = "SIZE", value_parser = size)]
+    last: Option<u64>,
+    /// Let all runs with this name share one folder. The ranks of an MPI, Slurm or torchrun job need none
+    #[arg(long, value_name = "NAME", requires = "output")]
+    job: Option<String>,
     /// Run the command on the virtual GPU, in place of the machine's own
     #[arg(long)]
     virtual_gpu: bool,
@@ -33,41 +48,60 @@ pub struct Arguments {
     command: Vec<OsString>,
 }
 
+fn traced() -> impl TypedValueParser<Value = Traced> {
+    let named =
+        |name: String| Traced::NAMES.into_iter().find(|row| row.0 == name).map_or(Traced::NONE, |row| row.1);
+    PossibleValuesParser::new(Traced::NAMES.map(|row| row.0)).map(named)
+}
+
+/// A number of bytes, with K, M, G or T for a power of 1024.
+fn size(text: &str) -> Result<u64, String> {
+    let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
+    let unit = unit.to_ascii_lowercase();
+    let unit = unit.strip_suffix("ib").or(unit.strip_suffix('b')).unwrap_or(&unit);
+    let power = ["", "k", "m", "g", "t"].iter().position(|known| *known == unit);
+    match (number.trim().parse::<f64>().ok().filter(|number| number.is_finite()), power) {
+        (Some(number), Some(power)) => Some((number * 1024f64.powi(power as i32)) as u64)
+            .filter(|&bytes| bytes >= SMALLEST_RECORDER)
+            .ok_or_else(|| format!("the least is {}K", SMALLEST_RECORDER >> 10)),
+        _ => Err("give a size such as 512K, 64M or 1.5G".into()),
+    }
+}
+
 pub fn run(arguments: Arguments) -> Result<ExitCode, Error> {
+    let union = |sets: &[Traced]| sets.iter().fold(Traced::NONE, |all, &set| all | set);
+    let traced = (Traced::DEFAULT | union(&arguments.trace)).without(union(&arguments.skip));
+    if traced == Traced::NONE {
+        return Err(Error::new("--skip leaves nothing to trace"));
+    }
     let mut launch = Launch::new(&arguments.command)?;
     if arguments.virtual_gpu {
         vgpu::Device::default().attach(&mut launch)?;
     }
-    // Left to find the SDK by itself, the tool would take ROCm's own from the user's search path.
-    launch.preload(&install::library(SDK)?)?;
-    launch.preload(&install::library(HIP_SHIM)?)?;
-    launch.preload(&install::library(CAPTURE_TOOL)?)?;
+    let job = arguments.job.map(|name| Job { name, ..Job::default() }).or_else(Job::of_this_process);
+    let mut session = Session::begin(arguments.output.as_deref(), job.as_ref())?;
+    session.settings.traced = traced;
+    session.settings.last_bytes = arguments.last;
+    let status = session.run(launch)?;
 
-    // From here on no signal of those may end us, or the folder would stay behind.
-    let signals = Signals::hold();
-    let folder = private_folder()?;
-    launch.env(FOLDER_VARIABLE, folder.path());
-    let mut command = launch.into_command();
-    let status =
-        signals.run(&mut command).map_err(|cause| Error::cannot_run(command.get_program(), &cause))?;
-
-    let text = match read_folder(folder.path()) {
-        Ok(processes) => Summary::new(processes, child::is_running).to_string(),
-        Err(cause) => {
-            format!("wavetap: the trace is lost: cannot read {}: {cause}\n", folder.path().display())
-        }
+    let text = match session.capture().and_then(|capture| Summary::new(&capture)) {
+        Ok(summary) => summary.to_string(),
+        Err(cause) => format!("wavetap: the trace is lost: {cause}\n"),
     };
-    drop(folder);
-    signals.release();
     // A closed standard error must not change the exit status.
-    let _ = io::stderr().write_all(text.as_bytes());
-    Ok(child::end_like(status))
+    Ok(session.end(status, || _ = io::stderr().write_all(text.as_bytes())))
 }
 
-fn private_folder() -> Result<TempDir, Error> {
-    let mut builder = tempfile::Builder::new();
-    builder.prefix("wavetap-").permissions(Permissions::from_mode(0o700));
-    builder.tempdir().map_err(|cause| {
-        Error::new(format!("cannot make a temporary folder: {cause}; set TMPDIR to a writable one"))
-    })
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_size_takes_the_usual_units_and_nothing_else() {
+        let good = ["65536", "64k", "1.5M", "2GiB", "1 MB"].map(|text| size(text).unwrap());
+        assert_eq!(good, [1 << 16, 1 << 16, 3 << 19, 2 << 30, 1 << 20]);
+        for bad in ["", "M", "-1G", "10", "1X", "inf", "1e9"] {
+            assert!(size(bad).is_err(), "{bad}");
+        }
+    }
 }

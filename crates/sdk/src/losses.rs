@@ -29,7 +29,11 @@ pub(crate) fn current() -> wavetap_losses_t {
 
 /// One line for the user, since most tools don't know to ask. An untraced queue has had its own.
 pub(crate) fn report() {
-    let losses = current();
+    let mut losses = current();
+    // The capture has the others in its file, and `wavetap run` tells them.
+    if crate::context::all().any(|context| context.completes_directly.load(Relaxed)) {
+        losses = wavetap_losses_t { dropped_records: losses.dropped_records, ..Default::default() };
+    }
     let counts = [
         (
             losses.unfinished_dispatches,

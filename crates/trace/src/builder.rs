@@ -7,8 +7,9 @@ use std::path::Path;
 use crate::codec::Raw;
 use crate::model::*;
 use crate::record::{self, Record};
+use crate::settings::Settings;
 use crate::write::{Lane, Writer};
-use crate::{Error, folder};
+use crate::{Error, Job, folder};
 
 /// How many records are held back for sorting.
 const SLACK: usize = 1 << 14;
@@ -45,9 +46,9 @@ fn or_next(id: u64, last: &mut u64) -> u64 {
 impl Builder {
     /// Adds a process to the capture in `folder`, which is made if need be.
     pub fn new(folder: &Path, identity: &Identity) -> Result<Self, Error> {
-        folder::claim(folder, Some("made up"))?;
+        folder::claim(folder, Some(&Job { name: "made up".into(), ..Job::default() }))?;
         Ok(Self {
-            writer: Writer::create(folder, identity, None).map_err(Error::io(folder))?,
+            writer: Writer::create(&Settings::new(folder.to_owned()), identity).map_err(Error::io(folder))?,
             identity: identity.clone(),
             lanes: BTreeMap::new(),
             order: BinaryHeap::new(),
@@ -139,14 +140,15 @@ impl Builder {
             }
             Event::Marker(marker) => {
                 text.clone_from(&self.texts[marker.text.index()]);
+                let id = correlation;
                 match marker.kind {
-                    MarkerKind::Mark => (Raw::new(start, 0, record::Mark { correlation }), None),
+                    MarkerKind::Mark => (Raw::new(start, id, record::Mark {}), None),
                     MarkerKind::Nested => (
-                        Raw::new(start, id, record::Push { correlation }),
+                        Raw::new(start, id, record::Push {}),
                         end.map(|end| Raw::new(end, id, record::Pop {})),
                     ),
                     MarkerKind::Free => (
-                        Raw::new(start, id, record::Start { correlation }),
+                        Raw::new(start, id, record::Start {}),
                         end.map(|end| Raw::new(end, id, record::Stop {})),
                     ),
                 }

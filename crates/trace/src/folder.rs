@@ -7,7 +7,8 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use crate::layout::*;
-use crate::{Error, Status, sys};
+use crate::settings::Settings;
+use crate::{Error, Job, Status, sys};
 
 const MANIFEST: &str = "wavetap-capture";
 const VERSION_PREFIX: &str = "wavetap capture ";
@@ -32,9 +33,29 @@ fn list(folder: &Path) -> io::Result<Vec<PathBuf>> {
 
 /// Makes `folder` the capture of one run, creating it if need be.
 ///
-/// The ranks of a job each claim it with the same `run`. With `None`, or another run's name, a
-/// folder that already holds a capture is refused.
-pub fn claim(folder: &Path, run: Option<&str>) -> Result<(), Error> {
+/// Each rank of a job may claim it once. A folder that holds any other capture is refused.
+pub fn claim(folder: &Path, job: Option<&Job>) -> Result<(), Error> {
+    claim_for_job(folder, job.map(|job| job.name.as_str()))?;
+    // A job's name may stay the same from one run to the next, as in a shell that `srun` started.
+    let Some(rank) = job.and_then(|job| job.rank) else { return Ok(()) };
+    let path = folder.join(format!("rank-{rank}"));
+    create_private(&path).map(drop).map_err(|cause| match cause.kind() {
+        ErrorKind::AlreadyExists => Error::Occupied(folder.to_owned()),
+        _ => Error::Io { path, cause },
+    })
+}
+
+/// Takes back the claim of a run that never started, so that the next try is not refused.
+pub fn release(folder: &Path, job: Option<&Job>) {
+    let claim = match job {
+        None => MANIFEST.to_owned(),
+        Some(Job { rank: Some(rank), .. }) => format!("rank-{rank}"),
+        Some(_) => return,
+    };
+    let _ = fs::remove_file(folder.join(claim));
+}
+
+fn claim_for_job(folder: &Path, run: Option<&str>) -> Result<(), Error> {
     if let Some(parent) = folder.parent() {
         fs::create_dir_all(parent).map_err(Error::io(parent))?;
     }
@@ -86,27 +107,37 @@ pub(crate) fn process_files(folder: &Path) -> Result<Vec<PathBuf>, Error> {
     }
 }
 
-fn file_stem(host: &str, pid: u32) -> String {
+/// The names that a process's file may have. A pid repeats after `exec`, and across containers.
+fn process_paths(settings: &Settings, host: &str, pid: u32) -> impl Iterator<Item = PathBuf> {
     let host = host.chars().take(64).map(|c| if c.is_ascii_alphanumeric() || c == '-' { c } else { '_' });
-    format!("{}.{pid}.", host.collect::<String>())
+    let (host, ending) = (host.collect::<String>(), launch_ending(settings.launch));
+    (0u32..).map(move |attempt| settings.folder.join(format!("{host}.{pid}.{attempt}{ending}")))
 }
 
-/// Claims a name of its own: a pid repeats after `exec`, and across containers.
-pub(crate) fn create_process_file(folder: &Path, host: &str, pid: u32) -> io::Result<(PathBuf, File)> {
-    let mut attempt = 0;
-    loop {
-        let path = folder.join(format!("{}{attempt}.{EXTENSION}", file_stem(host, pid)));
-        match create_private(&path) {
-            Err(error) if error.kind() == ErrorKind::AlreadyExists => attempt += 1,
-            created => return created.map(|file| (path, file)),
-        }
-    }
+/// How the names of one launch's files end.
+pub(crate) fn launch_ending(launch: u32) -> String {
+    format!(".{launch:08x}.{EXTENSION}")
+}
+
+/// This machine's name.
+pub fn host() -> String {
+    sys::host_name()
+}
+
+pub(crate) fn create_process_file(settings: &Settings, host: &str, pid: u32) -> io::Result<(PathBuf, File)> {
+    process_paths(settings, host, pid)
+        .map(|path| Ok((std::path::absolute(&path)?, create_private(&path)?)))
+        .find(|file: &io::Result<_>| {
+            !file.as_ref().is_err_and(|cause| cause.kind() == ErrorKind::AlreadyExists)
+        })
+        .unwrap_or_else(|| Err(ErrorKind::AlreadyExists.into()))
 }
 
 /// Notes how a process ended in its last file, if it has one, and gives back the room that it
 /// had reserved and not used.
-pub fn note_status(folder: &Path, host: &str, pid: u32, status: Status) -> io::Result<()> {
-    let paths = (0..).map(|attempt| folder.join(format!("{}{attempt}.{EXTENSION}", file_stem(host, pid))));
+pub fn note_status(settings: &Settings, pid: u32, status: Status) -> io::Result<()> {
+    let host = host();
+    let paths = process_paths(settings, &host, pid);
     let Some(path) = paths.take_while(|path| path.exists()).last() else { return Ok(()) };
     let file = OpenOptions::new().read(true).write(true).open(path)?;
     let mut header = [0; 64];

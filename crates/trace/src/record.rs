@@ -78,11 +78,10 @@ records! {
 
     /// Id: the correlation id. Text: return addresses of 8 bytes, the innermost first.
     Call = 16 { function, stream, ancestor, bytes, direction, host_memory }
-    Mark = 17 { correlation }
-    /// Id: the range's depth in its thread.
-    Push = 18 { correlation }
-    /// Id: the range's.
-    Start = 19 { correlation }
+    /// Of this and the next two, the id is the correlation id and the text is the message.
+    Mark = 17 {}
+    Push = 18 {}
+    Start = 19 {}
     /// `thread` is 0 for the lane's own.
     Dispatch = 20 {
         correlation, kernel, agent, queue, stream, grid_x, workgroup_x, grid_y, workgroup_y, grid_z,

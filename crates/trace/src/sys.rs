@@ -25,6 +25,13 @@ pub(crate) fn user() -> u32 {
     unsafe { libc::geteuid() }
 }
 
+pub(crate) fn host_name() -> String {
+    let mut name = [0u8; 256];
+    // SAFETY: the buffer has that length, and its last byte stays 0.
+    unsafe { libc::gethostname(name.as_mut_ptr().cast(), name.len() - 1) };
+    String::from_utf8_lossy(name.split(|&byte| byte == 0).next().unwrap_or_default()).into_owned()
+}
+
 /// Whether a file may have this length. Trying would raise SIGXFSZ.
 pub(crate) fn check_length(length: u64) -> io::Result<()> {
     let mut limit = libc::rlimit { rlim_cur: libc::RLIM_INFINITY, rlim_max: 0 };
@@ -81,7 +88,7 @@ impl Mapping {
     }
 
     pub fn word(&self, offset: usize) -> &AtomicU64 {
-        assert!(offset % 8 == 0);
+        assert!(offset.is_multiple_of(8));
         // SAFETY: it is aligned and within the mapping, and any bits are a number.
         unsafe { self.at(offset, 8).cast().as_ref() }
     }

@@ -8,7 +8,7 @@ use std::ffi::c_int;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Command, ExitCode, ExitStatus};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::{fs, io, mem, ptr};
+use std::{io, mem, ptr};
 
 use libc::{SIG_DFL, SIG_IGN, SIGCHLD, SIGHUP, SIGINT, SIGPIPE, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2};
 
@@ -72,7 +72,8 @@ impl Signals {
     }
 
     /// Runs `command` to its end, with the mask and the ignored signals that we were started with.
-    pub fn run(&self, command: &mut Command) -> io::Result<ExitStatus> {
+    /// Gives its pid too.
+    pub fn run(&self, command: &mut Command) -> io::Result<(u32, ExitStatus)> {
         // With SIGCHLD ignored, the kernel would throw the command's status away.
         let sigchld_was_ignored = set_ignored(SIGCHLD, false);
         let mask = self.inherited_mask;
@@ -87,7 +88,7 @@ impl Signals {
         let pid = child.id() as libc::pid_t;
         loop {
             if let Some(status) = child.try_wait()? {
-                return Ok(status);
+                return Ok((child.id(), status));
             }
             if let Some(info) = self.held.wait().filter(|info| must_forward(info, pid)) {
                 // SAFETY: the child has not been reaped, so the id is still its own.
@@ -130,12 +131,4 @@ pub fn end_like(status: ExitStatus) -> ExitCode {
     }
     // A container's first process is immune to its own signals.
     ExitCode::from(128 + signal as u8)
-}
-
-/// Whether the process exists and is no zombie.
-pub fn is_running(pid: u32) -> bool {
-    let status = fs::read(format!("/proc/{pid}/status")).unwrap_or_default();
-    let status = String::from_utf8_lossy(&status);
-    let state = status.lines().find_map(|line| line.strip_prefix("State:"));
-    state.is_some_and(|state| !state.trim_start().starts_with(['Z', 'X']))
 }

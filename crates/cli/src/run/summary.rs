@@ -4,7 +4,10 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::fmt;
 
-use wavetap_trace::totals::{Kernel, Losses, Totals};
+use wavetap_trace::{Capture, Ending, Error, Event, Losses, Outcome, Process, Status};
+
+/// How many calls, kernels and copies in flight are named for each process.
+const MOST_NAMED: usize = 8;
 
 const NOT_HOOKED: &str = "no GPU runtime was hooked, so nothing was traced: the command never started HIP or \
                           HSA, found no GPU (try --virtual-gpu), or dropped LD_PRELOAD";
@@ -15,6 +18,10 @@ pub struct Summary {
     /// By symbol: a kernel has another id in each process and on each GPU.
     kernels: BTreeMap<Vec<u8>, Sum>,
     losses: Losses,
+    unfinished_dispatches: u64,
+    untimed_dispatches: u64,
+    unfinished_copies: u64,
+    untimed_copies: u64,
     /// What is wrong with single processes.
     notes: Vec<String>,
 }
@@ -34,21 +41,53 @@ impl Sum {
 }
 
 impl Summary {
-    pub fn new(processes: Vec<Option<Totals>>, is_running: impl Fn(u32) -> bool) -> Self {
-        let mut summary = Self { processes: processes.len(), ..Self::default() };
-        for totals in processes {
-            let Some(totals) = totals else {
-                summary.notes.push("a process could not write its totals, so its kernels are missing".into());
-                continue;
-            };
-            summary.notes.extend(note(&totals, &is_running));
-            summary.losses += totals.losses.unwrap_or_default();
-            for Kernel { symbol, count, timed, total_ns } in totals.kernels {
-                let sum = summary.kernels.entry(symbol).or_default();
-                *sum = sum.plus(Sum { count, timed, total_ns });
+    pub fn new(capture: &Capture) -> Result<Self, Error> {
+        let mut summary = Self { processes: capture.processes.len(), ..Self::default() };
+        capture.processes.iter().try_for_each(|process| summary.add(process))?;
+        summary.notes.extend(capture.damage().map(|damage| printable(&damage.to_string())));
+        Ok(summary)
+    }
+
+    fn add(&mut self, process: &Process) -> Result<(), Error> {
+        let mut sums = vec![Sum::default(); process.kernels().len()];
+        let mut in_flight = Vec::new();
+        for event in process.events()? {
+            if event.in_flight() {
+                in_flight.extend((in_flight.len() < MOST_NAMED).then(|| describe(process, &event)).flatten());
+            }
+            if let Event::Dispatch(dispatch) = event
+                && dispatch.outcome != Outcome::Unfinished
+            {
+                let (sum, time) = (&mut sums[dispatch.kernel.index()], dispatch.outcome.time());
+                let total_ns = time.map_or(0, |time| time.end_ns - time.start_ns);
+                *sum = sum.plus(Sum { count: 1, timed: time.is_some().into(), total_ns });
             }
         }
-        summary
+        for (kernel, more) in process.kernels().iter().zip(sums).filter(|(_, sum)| sum.count > 0) {
+            let sum = self.kernels.entry(kernel.name.clone()).or_default();
+            *sum = sum.plus(more);
+        }
+
+        let counts = process.counts;
+        self.losses += process.losses;
+        self.untimed_dispatches += counts.untimed_dispatches;
+        self.untimed_copies += counts.untimed_copies;
+        self.unfinished_dispatches += counts.unfinished_dispatches;
+        self.unfinished_copies += counts.unfinished_copies;
+        let name = format!("process {} ({})", process.identity.pid, text(process.identity.program()));
+        if let Some(cause) = process.stop_error() {
+            // What seems in flight was so when the file stopped, which says nothing of the process's end.
+            self.notes.push(format!("the capture of {name} stopped early: {cause}"));
+        } else if let Some(fate) = fate(process) {
+            let all = counts.unfinished_calls + counts.unfinished_dispatches + counts.unfinished_copies;
+            let more = all.saturating_sub(in_flight.len() as u64);
+            in_flight.extend((more > 0).then(|| format!("and {more} more")));
+            self.notes.push(match in_flight.is_empty() {
+                true => format!("{name} {fate}, with nothing in flight"),
+                false => format!("{name} {fate}, with these in flight:\n  {}", in_flight.join("\n  ")),
+            });
+        }
+        Ok(())
     }
 
     fn write_table(&self, out: &mut fmt::Formatter<'_>, all: Sum) -> fmt::Result {
@@ -72,7 +111,8 @@ impl Summary {
 impl fmt::Display for Summary {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         if self.processes == 0 {
-            return writeln!(out, "wavetap: {NOT_HOOKED}");
+            writeln!(out, "wavetap: {NOT_HOOKED}")?;
+            return self.notes.iter().try_for_each(|note| writeln!(out, "wavetap: {note}"));
         }
         let all = self.kernels.values().copied().fold(Sum::default(), Sum::plus);
         let dispatches = counted(all.count, "kernel dispatch", "kernel dispatches");
@@ -82,18 +122,18 @@ impl fmt::Display for Summary {
         }
 
         let lost = self.losses;
-        let dispatch = ("dispatch", "dispatches");
+        let (dispatch, copy, event) = (("dispatch", "dispatches"), ("copy", "copies"), ("event", "events"));
+        let (unfinished, untimed) =
+            ("in flight when the queue or the capture ended", "counted, but the GPU gave no times");
         for (count, kind, (one, many), meaning) in [
-            (
-                lost.unfinished_dispatches,
-                "unfinished",
-                dispatch,
-                "in flight when the queue or the process ended",
-            ),
-            (all.count - all.timed, "untimed", dispatch, "counted, but the GPU gave no times"),
+            (self.unfinished_dispatches, "unfinished", dispatch, unfinished),
+            (self.unfinished_copies, "unfinished", copy, unfinished),
+            (self.untimed_dispatches, "untimed", dispatch, untimed),
+            (self.untimed_copies, "untimed", copy, untimed),
             (lost.untraced_dispatches, "untraced", dispatch, "passed to the GPU without a record"),
             (lost.untraced_queues, "untraced", ("queue", "queues"), "written to behind the runtime's back"),
-            (lost.dropped_records, "dropped", ("record", "records"), "no room in a buffer"),
+            (lost.unwritten_events, "unwritten", event, "the capture could not grow"),
+            (lost.overwritten_events, "overwritten", event, "older than what --last keeps"),
         ] {
             if count > 0 {
                 writeln!(out, "wavetap: {count} {kind} {}: {meaning}", if count == 1 { one } else { many })?;
@@ -103,22 +143,36 @@ impl fmt::Display for Summary {
     }
 }
 
-fn note(totals: &Totals, is_running: impl Fn(u32) -> bool) -> Option<String> {
-    let process =
-        format!("process {} ({})", totals.pid, printable(&String::from_utf8_lossy(&totals.program)));
-    if totals.complete {
-        let unknown = format!("{process} ran under an SDK that does not count its losses");
-        return totals.losses.is_none().then_some(unknown);
-    }
-    let fate = if is_running(totals.pid) {
-        "is still running"
-    } else {
-        "died before it could report (a signal, _exit or exec)"
-    };
-    Some(match totals.kernels.iter().map(|kernel| kernel.count).sum::<u64>() {
-        0 => format!("{process} {fate}: none of its kernels are counted"),
-        count => format!("{process} {fate}: only its first {count} dispatches are counted"),
+/// `None` for a process that ended in order.
+fn fate(process: &Process) -> Option<String> {
+    Some(match (process.ending, process.status) {
+        (Ending::Finished, _) => return None,
+        (Ending::Running, _) => "is still running".into(),
+        (Ending::Abrupt, Some(Status::Signal(signal))) => format!("died of signal {signal}"),
+        (Ending::Abrupt, Some(Status::Code(_))) => "ended by _exit or exec".into(),
+        (Ending::Abrupt, None) => "ended by a signal, _exit or exec".into(),
     })
+}
+
+/// A call, a kernel or a copy that was in flight.
+fn describe(process: &Process, event: &Event) -> Option<String> {
+    let (what, thread) = match event {
+        Event::Call(call) => {
+            (format!("call {}", printable(&process.function(call.function).name)), call.thread)
+        }
+        Event::Dispatch(it) => {
+            let name = kernel_name(&process.kernel(it.kernel).name);
+            (format!("kernel {name} on GPU {}", process.agent(it.agent).index), it.origin.thread)
+        }
+        Event::Copy(copy) => (format!("copy of {} bytes", copy.bytes), copy.origin.thread),
+        _ => return None,
+    };
+    let since = event.start_ns().saturating_sub(process.identity.start_ns);
+    Some(format!("{what}, from thread {thread}, {} into the trace", duration(since as f64)))
+}
+
+fn text(bytes: &[u8]) -> String {
+    printable(&String::from_utf8_lossy(bytes))
 }
 
 fn figures(sum: Sum, all: Sum) -> [String; 4] {
@@ -166,25 +220,33 @@ fn printable(name: &str) -> String {
 mod tests {
     use super::*;
 
-    fn process(pid: u32, kernels: &[(&str, u64, u64, u64)]) -> Totals {
-        let kernel = |&(symbol, count, timed, total_ns): &(&str, _, _, _)| Kernel {
-            symbol: symbol.into(),
-            count,
-            timed,
-            total_ns,
-        };
-        let kernels = kernels.iter().map(kernel).collect();
-        Totals { pid, program: b"app".to_vec(), complete: true, losses: Some(Losses::default()), kernels }
+    use wavetap_trace::{Builder, Call, Dispatch, Domain, GpuTime, Identity, Kernel};
+
+    /// Each process has dispatches of named kernels, and `more` ends it.
+    fn lines(processes: &[&[(&str, Outcome)]], more: impl Fn(Builder)) -> Vec<String> {
+        let folder = tempfile::tempdir().unwrap();
+        for (pid, dispatches) in (1..).zip(processes) {
+            let identity = Identity { pid, command: vec![b"/bin/app".to_vec()], ..Identity::default() };
+            let mut process = Builder::new(folder.path(), &identity).unwrap();
+            for &(name, outcome) in *dispatches {
+                let kernel = process.kernel(Kernel { name: name.into(), ..Kernel::default() });
+                process.add(Event::Dispatch(Dispatch { kernel, outcome, ..Dispatch::default() }));
+            }
+            more(process);
+        }
+        let summary = Summary::new(&Capture::open(folder.path()).unwrap()).unwrap();
+        summary.to_string().lines().map(String::from).collect()
     }
 
-    fn lines(processes: Vec<Option<Totals>>) -> Vec<String> {
-        Summary::new(processes, |pid| pid == 2).to_string().lines().map(String::from).collect()
+    fn took(ns: u64) -> Outcome {
+        Outcome::Timed(GpuTime { start_ns: 10, end_ns: 10 + ns, error_ns: 1 })
     }
 
     #[test]
     fn processes_add_up_by_kernel_with_the_longest_first_and_untimed_dispatches_out_of_the_mean() {
-        let first = process(1, &[("_Z1aPi.kd", 3, 3, 1500), ("b.kd", 1, 1, 4000), ("c.kd", 1, 0, 0)]);
-        let second = process(2, &[("b.kd", 2, 1, 2000)]);
+        let a = ("_Z1aPi.kd", took(500));
+        let first = [a, a, a, ("b.kd", took(4000)), ("c.kd", Outcome::Untimed)];
+        let second = [("b.kd", took(2000)), ("b.kd", Outcome::Untimed)];
         let expected = [
             "wavetap: 7 kernel dispatches in 2 processes",
             "  count    total     mean  share  kernel",
@@ -193,39 +255,36 @@ mod tests {
             "      1        -        -      -  c",
             "wavetap: 2 untimed dispatches: counted, but the GPU gave no times",
         ];
-        assert_eq!(lines(vec![Some(first), Some(second)]), expected);
+        assert_eq!(lines(&[&first, &second], Builder::finish), expected);
     }
 
     #[test]
-    fn every_kind_of_loss_gets_a_line() {
-        let losses = Losses {
-            unfinished_dispatches: 1,
-            untraced_dispatches: 2,
-            untraced_queues: 3,
-            dropped_records: 4,
-        };
-        let lossy = Some(Totals { losses: Some(losses), ..process(1, &[]) });
-        let lines = lines(vec![lossy.clone(), lossy]);
+    fn every_kind_of_loss_gets_one_line() {
+        let stuck: &[_] = &[("k", Outcome::Unfinished)];
+        let lines = lines(&[stuck, stuck], |process| {
+            process.writer().set_untraced(2, 3);
+            process.writer().count_unwritten(4);
+            process.finish();
+        });
         let counts: Vec<_> = lines[1..].iter().map(|line| line.split(": ").nth(1).unwrap()).collect();
         assert_eq!(
             counts,
-            ["2 unfinished dispatches", "4 untraced dispatches", "6 untraced queues", "8 dropped records"]
+            ["2 unfinished dispatches", "4 untraced dispatches", "6 untraced queues", "8 unwritten events"]
         );
     }
 
     #[test]
-    fn a_process_with_less_than_a_full_report_is_named() {
-        let cut = |totals| Some(Totals { complete: false, losses: None, ..totals });
-        let uncounted = Some(Totals { losses: None, ..process(3, &[]) });
-        let lines = lines(vec![cut(process(1, &[("k", 9, 9, 9)])), cut(process(2, &[])), uncounted, None]);
+    fn a_process_that_died_is_named_with_what_it_had_in_flight() {
+        let lines = lines(&[&[("stuck.kd", Outcome::Unfinished)]], |mut process| {
+            let function = process.function(Domain::HipRuntime, "hipDeviceSynchronize");
+            process.add(Event::Call(Call { function, start_ns: 2000, ..Call::default() }));
+        });
         let expected = [
-            "wavetap: process 1 (app) died before it could report (a signal, _exit or exec): only its first 9 \
-             dispatches are counted",
-            "wavetap: process 2 (app) is still running: none of its kernels are counted",
-            "wavetap: process 3 (app) ran under an SDK that does not count its losses",
-            "wavetap: a process could not write its totals, so its kernels are missing",
+            "wavetap: process 1 (app) ended by a signal, _exit or exec, with these in flight:",
+            "  kernel stuck on GPU 0, from thread 1, 0 ns into the trace",
+            "  call hipDeviceSynchronize, from thread 1, 2.00 us into the trace",
         ];
-        assert_eq!(lines[3..], expected);
+        assert_eq!(lines[2..], expected);
     }
 
     #[test]

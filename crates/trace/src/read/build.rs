@@ -62,7 +62,7 @@ impl End {
 pub(super) fn begin(raw: &Raw, text: &[u8], thread: u32, start_ns: u64, tables: &Tables) -> Option<Event> {
     let agent = |handle| tables.agents.place(handle).map(AgentId);
     let marker = |kind, end_ns| {
-        let (text, correlation) = (TextId(tables.texts.find(text)?), raw.get::<record::Mark>().correlation);
+        let (text, correlation) = (TextId(tables.texts.find(text)?), raw.id);
         Some(Event::Marker(Marker { kind, text, thread, correlation, start_ns, end_ns }))
     };
     let origin = |correlation, stream, other_thread| Origin {

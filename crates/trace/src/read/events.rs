@@ -123,6 +123,10 @@ impl<'a> Events<'a> {
         origin.call = candidates
             .find(|call| call.correlation == origin.correlation && origin.correlation != 0)
             .copied();
+        // One of HIP's worker threads may have enqueued it, and those know of no stream.
+        if let (0, Some(call)) = (origin.stream, origin.call) {
+            origin.stream = call.stream;
+        }
         unwind(ranges, origin.enqueue_ns, |range| range.end_ns);
         origin.range =
             ranges.last().map(|range| RangeRef { text: range.text, correlation: range.correlation });

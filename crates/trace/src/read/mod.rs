@@ -8,11 +8,12 @@ mod pairing;
 mod process;
 mod tables;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 pub use events::Events;
 pub use process::Process;
 
+use crate::settings::Settings;
 use crate::{Damage, Error, Fault, folder};
 
 #[derive(Debug)]
@@ -26,8 +27,20 @@ pub struct Capture {
 impl Capture {
     /// Reads every file once. Damage is no error: what is whole is kept.
     pub fn open(folder: impl AsRef<Path>) -> Result<Self, Error> {
+        Self::of_files(folder::process_files(folder.as_ref())?)
+    }
+
+    /// Only the processes that were started with these settings, without a job's other ranks.
+    pub fn of_launch(settings: &Settings) -> Result<Self, Error> {
+        let (mut files, ending) =
+            (folder::process_files(&settings.folder)?, folder::launch_ending(settings.launch));
+        files.retain(|file| file.as_os_str().as_encoded_bytes().ends_with(ending.as_bytes()));
+        Self::of_files(files)
+    }
+
+    fn of_files(files: Vec<PathBuf>) -> Result<Self, Error> {
         let (mut processes, mut unreadable) = (Vec::new(), Vec::new());
-        for file in folder::process_files(folder.as_ref())? {
+        for file in files {
             match Process::open(&file) {
                 Ok(process) => processes.push(process),
                 Err(Error::Io { cause, .. }) => {

@@ -31,8 +31,8 @@ pub(super) trait Reading {
     fn ended_late(&mut self, _number: u64, _end: End) {}
 }
 
-/// The kind of the beginning, with the thread for a range that nests; and the id.
-type Key = (u64, u64);
+/// The kind of the beginning, and the id.
+type Key = (u32, u64);
 
 pub(super) struct Pairing<'a> {
     file: File,
@@ -84,10 +84,7 @@ impl<'a> Pairing<'a> {
     fn take(&mut self, lane: usize, reading: &mut impl Reading) {
         let cursor = &self.cursors[lane];
         let raw = &cursor.raw;
-        let key = |kind: u8| {
-            let thread = if kind == record::Push::KIND { cursor.thread } else { 0 };
-            (u64::from(kind) << 32 | u64::from(thread), raw.id)
-        };
+        let key = |kind: u8| (u32::from(kind), raw.id);
         match raw.kind {
             record::Call::KIND..=record::Scratch::KIND => {
                 reading.require(cursor);

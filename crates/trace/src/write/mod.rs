@@ -15,6 +15,7 @@ use store::Store;
 use crate::layout::{DEFINITIONS, Word};
 use crate::model::*;
 use crate::record::{self, Record};
+use crate::settings::Settings;
 
 /// A forked child has none of its memory, and must neither use nor drop it or its lanes.
 pub struct Writer {
@@ -27,9 +28,8 @@ fn one_more(number: Option<u32>) -> u64 {
 }
 
 impl Writer {
-    /// With `last_bytes`, the oldest events are written over once events fill that much.
-    pub fn create(folder: &Path, identity: &Identity, last_bytes: Option<u64>) -> io::Result<Self> {
-        let store = Arc::new(Store::create(folder, &identity.host, identity.pid, last_bytes)?);
+    pub fn create(settings: &Settings, identity: &Identity) -> io::Result<Self> {
+        let store = Arc::new(Store::create(settings, &identity.host, identity.pid)?);
         let writer = Self { definitions: Mutex::new(Lane::new(Arc::clone(&store), DEFINITIONS, 0)), store };
         let words = identity.command.iter().map(Vec::as_slice);
         let text = [identity.host.as_bytes()].into_iter().chain(words).collect::<Vec<_>>().join(&0);

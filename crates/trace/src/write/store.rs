@@ -15,6 +15,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use super::chunk::{Chunk, OpenChunk};
 use crate::folder::create_process_file;
 use crate::layout::*;
+use crate::settings::Settings;
 use crate::sys::{self, Mapping};
 
 /// The file grows by an eighth at a time, within these numbers of chunks.
@@ -54,14 +55,13 @@ pub(super) struct Store {
 }
 
 impl Store {
-    pub fn create(folder: &Path, host: &str, pid: u32, last_bytes: Option<u64>) -> io::Result<Self> {
-        // The program may change its working folder.
-        let (path, file) = create_process_file(&std::path::absolute(folder)?, host, pid)?;
+    pub fn create(settings: &Settings, host: &str, pid: u32) -> io::Result<Self> {
+        let (path, file) = create_process_file(settings, host, pid)?;
         sys::hold(&file);
         let store = Self {
             inode: file.metadata()?.ino(),
             header: Mapping::reserve(&file, 0, HEADER_BYTES)?,
-            limit: last_bytes.map(|bytes| bytes / CHUNK_BYTES as u64),
+            limit: settings.last_bytes.map(|bytes| bytes / CHUNK_BYTES as u64),
             closed: AtomicBool::new(false),
             lanes: AtomicU32::new(DEFINITIONS + 1),
             state: Mutex::default(),
