@@ -1,14 +1,18 @@
 //! The `wavetap` command: arguments and printing.
 
+mod diff;
+mod doctor;
 mod error;
 mod install;
 mod launch;
+mod manual;
+mod report;
 mod run;
 mod vgpu;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 /// Traces AMD GPU programs.
 #[derive(Debug, Parser)]
@@ -22,14 +26,31 @@ struct Arguments {
 enum Action {
     /// Trace a command, print a summary of its kernels, and exit as it did
     Run(run::Arguments),
+    /// Say where a capture's time went, and what to do about it
+    Report(report::Arguments),
+    /// Show what got slower between two runs, and exit with 1 if anything did
+    Diff(diff::Arguments),
     /// Run a command on the virtual GPU, untraced
     Vgpu(vgpu::Arguments),
+    /// Say which runtime would be traced and how, what would get in the way, and the fix
+    Doctor(doctor::Arguments),
+    /// Write the man pages and the completions for bash, zsh and fish
+    Manual(manual::Arguments),
+}
+
+/// The commands that this program is.
+fn commands() -> [clap::Command; 1] {
+    [Arguments::command()]
 }
 
 fn main() -> ExitCode {
     let outcome = match Arguments::parse().action {
         Action::Run(arguments) => run::run(arguments),
+        Action::Report(arguments) => report::run(arguments),
+        Action::Diff(arguments) => diff::run(arguments),
         Action::Vgpu(arguments) => vgpu::run(arguments),
+        Action::Doctor(arguments) => doctor::run(arguments),
+        Action::Manual(arguments) => manual::run(arguments),
     };
     outcome.unwrap_or_else(|error| {
         eprintln!("wavetap: {error}");

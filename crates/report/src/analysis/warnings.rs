@@ -1,0 +1,79 @@
+//! What a capture lacks, counted and in words.
+
+use wavetap_trace::{Capture, Ending, Process, Status};
+
+use crate::names::{MOST_NAMES, OTHER_NAMES};
+use crate::units::{count, counted};
+use crate::{Losses, Report};
+
+/// A job may have thousands of processes that all have the same trouble.
+const MOST_OF_A_KIND: usize = 10;
+
+pub fn losses(capture: &Capture, unfinished: u64) -> Losses {
+    let mut lost = wavetap_trace::Losses::default();
+    capture.processes.iter().for_each(|process| lost += process.losses);
+    let counts = capture.processes.iter().map(|process| process.counts);
+    Losses {
+        unfinished,
+        untimed: counts.map(|counts| counts.untimed_dispatches + counts.untimed_copies).sum(),
+        untraced_dispatches: lost.untraced_dispatches,
+        untraced_queues: lost.untraced_queues,
+        unwritten_events: lost.unwritten_events,
+        overwritten_events: lost.overwritten_events,
+        damaged_places: capture.damage().map(|damage| damage.count).sum(),
+    }
+}
+
+pub fn of(capture: &Capture, report: &Report, too_many_names: bool) -> Vec<String> {
+    let mut lines = Vec::new();
+    if report.events == 0 {
+        lines.push(
+            "the capture has no events: the program never started HIP or HSA, or nothing was recorded".into(),
+        );
+    }
+    lines.extend(first_few(capture.processes.iter().filter_map(fate)));
+    lines.extend(first_few(capture.damage().map(ToString::to_string)));
+    let lost = report.losses;
+    let event = ("event", "events");
+    for (number, (one, many), what) in [
+        (lost.unfinished, event, "still in flight at the end, and in no table of times"),
+        (
+            lost.untimed,
+            ("kernel or copy", "kernels or copies"),
+            "without GPU times, and counted as idle time",
+        ),
+        (lost.untraced_dispatches, ("dispatch", "dispatches"), "passed to the GPU without a record"),
+        (lost.untraced_queues, ("queue", "queues"), "could not be traced"),
+        (lost.unwritten_events, event, "could not be written"),
+        (lost.overwritten_events, event, "overwritten by the flight recorder"),
+    ] {
+        lines.extend((number > 0).then(|| format!("{} {what}", counted(number, one, many))));
+    }
+    if too_many_names {
+        let most = count(MOST_NAMES as u64);
+        lines.push(format!("names beyond the first {most} of a kind are summed as {OTHER_NAMES}"));
+    }
+    lines
+}
+
+fn first_few(lines: impl Iterator<Item = String>) -> Vec<String> {
+    let mut lines: Vec<_> = lines.collect();
+    if lines.len() > MOST_OF_A_KIND {
+        let more = lines.drain(MOST_OF_A_KIND..).count();
+        lines.push(format!("and {} more like that", count(more as u64)));
+    }
+    lines
+}
+
+fn fate(process: &Process) -> Option<String> {
+    let fate = match (process.stop_error(), process.ending, process.status) {
+        (Some(cause), ..) => format!("stopped recording early: {cause}"),
+        (_, Ending::Running, _) => "is still running".into(),
+        (.., Some(Status::Signal(signal))) => format!("was ended by signal {signal}"),
+        // Shells and launchers end by `exec` all the time, and have nothing to lose.
+        (_, Ending::Abrupt, _) if process.counts.events() > 0 => "ended by a signal, _exit or exec".into(),
+        _ => return None,
+    };
+    let program = String::from_utf8_lossy(process.identity.program());
+    Some(format!("process {} ({program}) {fate}", process.identity.pid))
+}

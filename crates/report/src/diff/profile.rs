@@ -1,0 +1,62 @@
+//! The part of a report that is compared, from a capture or from a report that was saved as JSON.
+
+use std::io::Read;
+
+use serde::Deserialize;
+
+use super::Section;
+use crate::{FORMAT, Report, Times, VERSION};
+
+#[derive(Clone, Debug, Deserialize)]
+pub(super) struct Row {
+    pub name: String,
+    pub time: Times,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+pub struct Profile {
+    pub(super) warnings: Vec<String>,
+    kernels: Vec<Row>,
+    copies: Vec<Row>,
+    ranges: Vec<Row>,
+    calls: Vec<Row>,
+}
+
+impl From<Report> for Profile {
+    fn from(report: Report) -> Self {
+        macro_rules! rows {
+            ($table:ident) => {
+                report.$table.into_iter().map(|row| Row { name: row.name, time: row.time }).collect()
+            };
+        }
+        let (kernels, copies, ranges, calls) = (rows!(kernels), rows!(copies), rows!(ranges), rows!(calls));
+        Self { warnings: report.warnings, kernels, copies, ranges, calls }
+    }
+}
+
+impl Profile {
+    pub fn from_json(json: impl Read) -> Result<Self, String> {
+        const OTHER: &str = "neither a capture's folder nor the output of `wavetap report --json`";
+        let json: serde_json::Value =
+            serde_json::from_reader(json).map_err(|cause| format!("{OTHER}: {cause}"))?;
+        if json["format"] != FORMAT {
+            return Err(OTHER.into());
+        }
+        if json["version"] != VERSION {
+            return Err(format!(
+                "a report of version {}, and this wavetap reads version {VERSION}",
+                json["version"]
+            ));
+        }
+        Self::deserialize(json).map_err(|cause| format!("a damaged report: {cause}"))
+    }
+
+    pub(super) fn section(&self, section: Section) -> &[Row] {
+        match section {
+            Section::Kernels => &self.kernels,
+            Section::Copies => &self.copies,
+            Section::Ranges => &self.ranges,
+            Section::Calls => &self.calls,
+        }
+    }
+}
