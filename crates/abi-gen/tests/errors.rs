@@ -44,3 +44,15 @@ fn broken_syntax_is_quoted() {
     assert_eq!(error("header x.h\nclass c"), "x.api:2: `class c` is not a statement");
     assert_eq!(error("enums e"), "x.api:1: a `header` or `foreign` statement must come first");
 }
+
+#[test]
+fn another_numbering_of_calls_must_fit_their_table() {
+    let with_table =
+        |rest| error(&format!("calls hip_runtime first_slot=8\n    int f(int a, int b)\n{rest}"));
+    assert_eq!(with_table("view v hip_runtime=2"), "x.api:3: `hip_runtime` has fewer than 2 calls");
+    assert_eq!(with_table("hip_tracer_ids\n    g"), "x.api:3: `g` is in none of HIP's tables");
+    assert_eq!(
+        with_table("hip_tracer_ids\n    f 0 4 5: 0"),
+        "x.api:3: `f` has 2 arguments, so it needs 2 offsets"
+    );
+}
