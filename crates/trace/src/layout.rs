@@ -27,7 +27,14 @@ pub(crate) enum Word {
     OverwrittenEvents,
     /// No record later than this was written over.
     HorizonNs,
+    /// What was left out on purpose: 1 by a time window, 2 by a pause, 4 by a kernel filter, 8 by an attach.
+    LeftOut,
+    /// What a flight recorder keeps, or 0.
+    LastBytes,
 }
+
+/// No time is later, so that sums of two fit a word.
+pub(crate) const LATEST_NS: u64 = i64::MAX as u64;
 
 pub(crate) const EXITED: u64 = 0x100;
 pub(crate) const SIGNALLED: u64 = 0x200;

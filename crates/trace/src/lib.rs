@@ -17,6 +17,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+pub mod attach;
 mod builder;
 mod codec;
 mod error;
@@ -26,6 +27,7 @@ mod layout;
 mod model;
 mod read;
 pub mod record;
+pub mod selection;
 pub mod settings;
 mod sys;
 pub mod write;

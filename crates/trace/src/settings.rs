@@ -5,10 +5,15 @@ use std::ops::BitOr;
 use std::path::PathBuf;
 use std::str::FromStr;
 
+use crate::selection::Selection;
+
 const FOLDER: &str = "WAVETAP_CAPTURE_FOLDER";
 const LAUNCH: &str = "WAVETAP_CAPTURE_LAUNCH";
 const TRACED: &str = "WAVETAP_CAPTURE_TRACED";
 const LAST: &str = "WAVETAP_CAPTURE_LAST";
+const STACKS: &str = "WAVETAP_CAPTURE_STACKS";
+/// It is 1 in a process on standby.
+pub const STANDBY: &str = "WAVETAP_CAPTURE_STANDBY";
 
 /// A set of things to trace.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -83,34 +88,48 @@ pub struct Settings {
     pub traced: Traced,
     /// How much of each process's latest events the flight recorder keeps.
     pub last_bytes: Option<u64>,
+    pub selection: Selection,
+    /// Whether launches get their host call stacks.
+    pub stacks: bool,
+    /// Nothing is recorded until an attach, which names the folder.
+    pub standby: bool,
 }
 
 impl Settings {
     pub fn new(folder: PathBuf) -> Self {
-        Self { folder, launch: 0, traced: Traced::DEFAULT, last_bytes: None }
+        let (last_bytes, selection, stacks, standby) = Default::default();
+        Self { folder, launch: 0, traced: Traced::DEFAULT, last_bytes, selection, stacks, standby }
     }
 
     /// Every variable is set, blank if need be, so that none is inherited from an outer run.
     pub fn variables(&self) -> Vec<(&'static str, OsString)> {
         let number = |number: Option<u64>| number.map(|number| number.to_string()).unwrap_or_default().into();
-        vec![
+        let mut variables = vec![
             (FOLDER, self.folder.clone().into()),
             (LAUNCH, number(Some(self.launch.into()))),
             (TRACED, number(Some(self.traced.0.into()))),
             (LAST, number(self.last_bytes)),
-        ]
+            (STACKS, number(Some(self.stacks.into()))),
+            (STANDBY, number(Some(self.standby.into()))),
+        ];
+        variables.extend(self.selection.variables());
+        variables
     }
 
-    /// `None` without a folder.
+    /// `None` without a folder, unless on standby.
     pub fn from_variables(variable: impl Fn(&str) -> Option<OsString>) -> Option<Self> {
         fn parsed<T: FromStr>(value: Option<OsString>) -> Option<T> {
             value?.to_str()?.parse().ok()
         }
+        let [stacks, standby] = [STACKS, STANDBY].map(|name| parsed(variable(name)) == Some(1));
         Some(Self {
-            folder: variable(FOLDER)?.into(),
+            folder: variable(FOLDER).or(standby.then(OsString::new))?.into(),
             launch: parsed(variable(LAUNCH)).unwrap_or(0),
             traced: parsed(variable(TRACED)).map_or(Traced::DEFAULT, Traced),
             last_bytes: parsed(variable(LAST)),
+            selection: Selection::from_variables(&variable),
+            stacks,
+            standby,
         })
     }
 }

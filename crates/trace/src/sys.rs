@@ -81,6 +81,13 @@ impl Mapping {
         unsafe { libc::madvise(self.at(offset, length).as_ptr().cast(), length, libc::MADV_POPULATE_WRITE) };
     }
 
+    /// Puts zeros of the process's own in the file's place. Other threads may go on writing there.
+    pub fn let_go_of_file(&self) {
+        let (access, kind) = (libc::PROT_READ | libc::PROT_WRITE, libc::MAP_PRIVATE | libc::MAP_ANONYMOUS);
+        // SAFETY: the range is ours, and is replaced at one stroke by memory that is as writable.
+        unsafe { libc::mmap(self.start.as_ptr().cast(), self.length, access, kind | libc::MAP_FIXED, -1, 0) };
+    }
+
     pub fn at(&self, offset: usize, length: usize) -> NonNull<u8> {
         assert!(offset + length <= self.length);
         // SAFETY: it is within the mapping.

@@ -2,6 +2,7 @@
 
 use super::tables::Tables;
 use crate::codec::Raw;
+use crate::layout::LATEST_NS;
 use crate::model::*;
 use crate::record::{self, Record};
 
@@ -15,7 +16,7 @@ pub(super) struct End {
 impl End {
     pub fn new(raw: &Raw) -> Self {
         let [a, b, c, ..] = raw.fields;
-        Self { time: raw.time, fields: [a, b, c] }
+        Self { time: raw.time.min(LATEST_NS), fields: [a, b, c] }
     }
 
     fn get<R: Record>(self) -> R {

@@ -1,9 +1,9 @@
 //! A process's file as lanes of records, without what is damaged.
 
 use std::collections::BTreeMap;
-use std::fs::File;
-use std::io;
-use std::os::unix::fs::FileExt;
+use std::fs::{File, OpenOptions};
+use std::io::{self, Read};
+use std::os::unix::fs::{FileExt, OpenOptionsExt};
 use std::path::{Path, PathBuf};
 
 use crate::codec::{Deltas, Raw};
@@ -13,6 +13,8 @@ use crate::{Damage, Fault};
 
 /// Texts end here, however many records they are spread over.
 const LONGEST_TEXT: usize = 16 << 20;
+/// Each lane takes a chunk of memory to read. A process has as many as it had threads at one time.
+const MOST_LANES: usize = 1 << 14;
 
 /// The damage of one file, with one entry for each kind of fault.
 #[derive(Debug)]
@@ -89,6 +91,10 @@ impl Index {
                 faults.add(offset, Fault::Chunk);
                 continue;
             }
+            if index.lanes.len() >= MOST_LANES && !index.lanes.contains_key(&halves(place).0) {
+                faults.add(offset, Fault::Chunk);
+                continue;
+            }
             cut |= room < used;
             let chunk =
                 Chunk { offset, owner, place, seal, used: used as u32, present: used.min(room) as u32 };
@@ -99,6 +105,33 @@ impl Index {
         }
         index.lanes.values_mut().for_each(|chunks| chunks.sort_by_key(|chunk| halves(chunk.place).1));
         Ok(index)
+    }
+
+    /// For a file that is being written. A lane that went on to a new chunk while the index was
+    /// made would have a hole, so it ends with the chunk that was open.
+    pub fn end_at_open_chunks(&mut self) {
+        for chunks in self.lanes.values_mut() {
+            if let Some(open) = chunks.iter().position(|chunk| chunk.seal == 0) {
+                chunks.truncate(open + 1);
+            }
+        }
+    }
+
+    /// Copies the file of a flight recorder that is running, so that every reading finds the same.
+    pub fn freeze(&mut self, file: &File) -> io::Result<File> {
+        let mut options = OpenOptions::new();
+        options.read(true).write(true).mode(0o600).custom_flags(libc::O_TMPFILE);
+        let mut copy = options.open(std::env::temp_dir())?;
+        io::copy(&mut file.take(file.metadata()?.len()), &mut copy)?;
+        let is_unchanged = |chunk: &Chunk| {
+            let mut header = [0; CHUNK_HEADER_BYTES];
+            let read = file.read_exact_at(&mut header, chunk.offset);
+            read.is_ok() && word(&header, ChunkWord::Place as usize) == chunk.place
+        };
+        self.lanes.values_mut().for_each(|chunks| chunks.retain(is_unchanged));
+        // What was written over in the meantime is counted there by now.
+        file.read_exact_at(&mut self.header, 0)?;
+        Ok(copy)
     }
 }
 
@@ -186,15 +219,9 @@ impl<'a> Cursor<'a> {
         let unreadable = |cause: io::Error| Fault::Unreadable(cause.to_string());
         self.bytes.resize(chunk.present as usize, 0);
         file.read_exact_at(&mut self.bytes, chunk.offset + CHUNK_HEADER_BYTES as u64).map_err(unreadable)?;
-        let whole = match self.bytes.get(..halves(chunk.seal).0 as usize) {
-            Some(sealed) if chunk.seal != 0 => seal(chunk.owner, chunk.place, sealed) == chunk.seal,
-            // Without a checksum, at least see that a running flight recorder hasn't taken it back.
-            _ => {
-                let mut header = [0; CHUNK_HEADER_BYTES];
-                file.read_exact_at(&mut header, chunk.offset).map_err(unreadable)?;
-                word(&header, ChunkWord::Place as usize) == chunk.place
-            }
-        };
+        // A process that died left its last chunks without a checksum, and a cut leaves too little to check.
+        let sealed = self.bytes.get(..halves(chunk.seal).0 as usize).filter(|_| chunk.seal != 0);
+        let whole = sealed.is_none_or(|sealed| seal(chunk.owner, chunk.place, sealed) == chunk.seal);
         if whole { Ok(()) } else { Err(Fault::Chunk) }
     }
 }

@@ -13,11 +13,11 @@ use super::build::{self, End};
 use super::file::{Cursor, Faults, Index};
 use super::hash::Map;
 use super::tables::Tables;
-use crate::layout::DEFINITIONS;
+use crate::layout::{DEFINITIONS, LATEST_NS};
 use crate::record::{self, ENDING_OFFSET, Record};
 use crate::{Event, Fault};
 
-const WINDOW: usize = if cfg!(test) { 1 << 6 } else { 1 << 16 };
+const WINDOW: usize = 1 << 16;
 /// How many beginnings may wait for an end, and ends for a beginning.
 const MOST_OPEN: usize = 1 << 21;
 
@@ -89,7 +89,7 @@ impl<'a> Pairing<'a> {
             record::Call::KIND..=record::Scratch::KIND => {
                 reading.require(cursor);
                 // Only damage makes a lane's beginnings go back in time.
-                self.now = self.now.max(raw.time);
+                self.now = self.now.max(raw.time.min(LATEST_NS));
                 let Some(mut event) =
                     build::begin(raw, &cursor.text, cursor.thread, self.now, reading.tables())
                 else {

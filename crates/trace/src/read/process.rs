@@ -12,6 +12,7 @@ use super::pairing::{LateEnds, Pairing, Reading};
 use super::tables::Tables;
 use crate::layout::{DEFINITIONS, EXITED, SIGNALLED, VERSION, Word};
 use crate::model::*;
+use crate::selection::LeftOut;
 use crate::{Damage, Error, Fault, sys};
 
 #[derive(Debug)]
@@ -28,8 +29,11 @@ pub struct Process {
     pub stop_cause: Option<i32>,
     /// The flight recorder has kept every event that began after this.
     pub horizon_ns: Option<u64>,
+    pub left_out: LeftOut,
     pub damage: Vec<Damage>,
     pub path: PathBuf,
+    /// A copy to read in the place of a file that keeps changing.
+    frozen: Option<File>,
     index: Index,
     tables: Tables,
     late: LateEnds,
@@ -117,10 +121,17 @@ impl Process {
         let file = File::open(path).map_err(Error::io(path))?;
         let running = sys::is_held(&file);
         let mut faults = Faults::new(path);
-        let index = Index::read(&file, &mut faults).map_err(Error::io(path))?;
+        let mut index = Index::read(&file, &mut faults).map_err(Error::io(path))?;
         if index.header(Word::Version) > VERSION {
             return Err(Error::Newer { path: path.to_owned(), version: index.header(Word::Version) });
         }
+
+        if running {
+            index.end_at_open_chunks();
+        }
+        let frozen = (running && index.header(Word::LastBytes) != 0).then(|| index.freeze(&file));
+        let frozen = frozen.transpose().map_err(Error::io(path))?;
+        let file = frozen.as_ref().map_or(Ok(file), File::try_clone).map_err(Error::io(path))?;
 
         let mut survey = Survey::default();
         survey.tables.identity.pid = index.header(Word::Pid) as u32;
@@ -157,10 +168,12 @@ impl Process {
             },
             stop_cause: known(Word::StopCause).map(|errno| errno as i32),
             horizon_ns: known(Word::HorizonNs),
+            left_out: LeftOut::from_word(index.header(Word::LeftOut)),
             path: path.to_owned(),
             identity,
             counts,
             damage,
+            frozen,
             index,
             tables,
             late,
@@ -172,7 +185,8 @@ impl Process {
     /// Each is whole: it has its end, and GPU work has its call and its range. At equal times, what
     /// began first comes first, so a call or a range precedes all that it holds or launched.
     pub fn events(&self) -> Result<Events<'_>, Error> {
-        let file = File::open(&self.path).map_err(Error::io(&self.path))?;
+        let file = self.frozen.as_ref().map_or_else(|| File::open(&self.path), File::try_clone);
+        let file = file.map_err(Error::io(&self.path))?;
         let pairing = Pairing::new(file, &self.index, Faults::new(&self.path));
         Ok(Events::new(pairing, &self.tables, &self.late, self.horizon_ns.unwrap_or(0)))
     }

@@ -34,6 +34,10 @@ impl Chunk {
         self.mapping.at(self.offset + CHUNK_HEADER_BYTES, CHUNK_ROOM)
     }
 
+    pub fn mapping(&self) -> Arc<Mapping> {
+        Arc::clone(&self.mapping)
+    }
+
     pub fn is(&self, other: &Self) -> bool {
         self.room() == other.room()
     }

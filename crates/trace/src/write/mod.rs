@@ -15,6 +15,7 @@ use store::Store;
 use crate::layout::{DEFINITIONS, Word};
 use crate::model::*;
 use crate::record::{self, Record};
+use crate::selection::LeftOut;
 use crate::settings::Settings;
 
 /// A forked child has none of its memory, and must neither use nor drop it or its lanes.
@@ -122,6 +123,18 @@ impl Writer {
     /// Counts events that could not be given to a lane.
     pub fn count_unwritten(&self, events: u64) {
         self.store.word(Word::UnwrittenEvents).fetch_add(events, Relaxed);
+    }
+
+    /// Adds to the reasons for which the file lacks some work on purpose.
+    pub fn leave_out(&self, reasons: LeftOut) {
+        self.store.word(Word::LeftOut).fetch_or(reasons.word(), Relaxed);
+    }
+
+    /// As [`Self::finish`], for a process that lives on: the file never changes again, and is let go.
+    pub fn release(&self, now_ns: u64) {
+        self.store.release_after(|| self.finish(now_ns));
+        let empty = Lane::new(Arc::clone(&self.store), DEFINITIONS, 0);
+        *self.definitions.lock().unwrap_or_else(PoisonError::into_inner) = empty;
     }
 
     /// Says that the recording ended in order. Other threads may still be writing.

@@ -39,6 +39,8 @@ struct State {
     full: VecDeque<Full>,
     /// How many chunks of events there are.
     of_events: u64,
+    /// The header and the chunks are no longer the file's.
+    released: bool,
 }
 
 #[derive(Debug)]
@@ -69,6 +71,7 @@ impl Store {
         };
         store.word(Word::Version).store(VERSION, Relaxed);
         store.word(Word::Pid).store(pid.into(), Relaxed);
+        store.word(Word::LastBytes).store(settings.last_bytes.unwrap_or(0), Relaxed);
         store.word(Word::Magic).store(FILE_MAGIC, Release);
         Ok(store)
     }
@@ -155,9 +158,22 @@ impl Store {
         }
     }
 
+    /// Runs `finish`, and then lets go of the file. An idle lane would else keep a part of it mapped,
+    /// and with that all its room on the disk, however long ago it was deleted.
+    pub fn release_after(&self, finish: impl FnOnce()) {
+        self.closed.store(true, Relaxed);
+        let held: Vec<_> = self.state().open.iter().map(Chunk::mapping).collect();
+        finish();
+        self.state().released = true;
+        held.iter().map(Arc::as_ref).chain([&self.header]).for_each(Mapping::let_go_of_file);
+    }
+
     /// Seals the open chunks and gives back the spare ones. Lanes may still fill what they hold.
     pub fn close(&self) {
         let mut state = self.state();
+        if state.released {
+            return;
+        }
         self.closed.store(true, Relaxed);
         state.open.drain(..).for_each(|chunk| chunk.seal());
         state.full.clear();
