@@ -216,7 +216,11 @@ impl Trace {
     #[track_caller]
     pub fn check_against_truth(&self) -> Vec<(Record, TruthRow)> {
         let (records, mut queues) = (self.records(), dispatches_by_queue(&self.traced));
-        assert_eq!(records.len(), queues.iter().map(Vec::len).sum(), "records against dispatches that ran");
+        assert_eq!(
+            records.len(),
+            queues.iter().map(Vec::len).sum::<usize>(),
+            "records against dispatches that ran"
+        );
         let bound = Device::current().clock_sample_ns();
         let mut pairs = Vec::new();
         for records in records.chunk_by(|a, b| a.queue == b.queue) {
