@@ -1,0 +1,53 @@
+//! What a capture lacks, in the one form that every format carries.
+
+use wavetap_trace::{Capture, Damage, Ending, Process};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Note {
+    /// A word for scripts, such as `unwritten_events` or `damage`.
+    pub kind: &'static str,
+    pub count: u64,
+    pub description: String,
+}
+
+/// Empty for a process that ended in order and whose every record is whole.
+pub fn notes(process: &Process) -> Vec<Note> {
+    let (losses, counts) = (process.losses, process.counts);
+    let counted = [
+        ("untraced_dispatches", losses.untraced_dispatches, "dispatches that ran without a record"),
+        ("untraced_queues", losses.untraced_queues, "queues whose dispatches could not be seen"),
+        ("unwritten_events", losses.unwritten_events, "records that found no room on the disk"),
+        ("overwritten_events", losses.overwritten_events, "records that the flight recorder wrote over"),
+        ("unfinished_calls", counts.unfinished_calls, "calls that were not seen to return"),
+        ("unfinished_dispatches", counts.unfinished_dispatches, "dispatches that were not seen to finish"),
+        ("unfinished_copies", counts.unfinished_copies, "copies that were not seen to finish"),
+        ("untimed_dispatches", counts.untimed_dispatches, "dispatches that the GPU gave no times for"),
+        ("untimed_copies", counts.untimed_copies, "copies that the GPU gave no times for"),
+    ];
+    let mut notes: Vec<_> = counted
+        .into_iter()
+        .filter(|&(_, count, _)| count > 0)
+        .map(|(kind, count, what)| Note { kind, count, description: format!("{what}: {count}") })
+        .collect();
+    let mut once = |kind, description: String| notes.push(Note { kind, count: 1, description });
+    if let Some(cause) = process.stop_error() {
+        once("stopped", format!("recording stopped early: {cause}"));
+    }
+    match process.ending {
+        Ending::Running => once("running", "the process was still running".to_owned()),
+        Ending::Abrupt => once("abrupt_end", "a signal, _exit or exec ended the process".to_owned()),
+        Ending::Finished => {}
+    }
+    notes.extend(process.damage.iter().map(of_damage));
+    notes
+}
+
+/// The files that gave no process at all.
+pub(crate) fn of_capture(capture: &Capture) -> Vec<Note> {
+    let is_orphan = |damage: &&Damage| capture.processes.iter().all(|process| process.path != damage.file);
+    capture.damage().filter(is_orphan).map(of_damage).collect()
+}
+
+fn of_damage(damage: &Damage) -> Note {
+    Note { kind: "damage", count: damage.count, description: damage.to_string() }
+}
