@@ -44,7 +44,10 @@ fn try_run(runtime: &Runtime, add_virtual_gpu: bool, findings: &mut Findings) ->
     let failure = match status {
         None => Some(format!("no answer in {} s", PATIENCE.as_secs())),
         Some(status) if status.success() => answers("error ").next().map(String::from),
-        Some(status) => Some(format!("{status}; {}", errors.lines().next().unwrap_or("it printed nothing"))),
+        Some(status) => Some(format!(
+            "{status}; {}",
+            errors.lines().find(|line| line.contains(char::is_alphabetic)).unwrap_or("it printed nothing")
+        )),
     };
     let place = if add_virtual_gpu { " on the virtual GPU" } else { "" };
     if let Some(failure) = failure {
@@ -117,6 +120,8 @@ fn command(runtime: &Runtime, add_virtual_gpu: bool, capture: &Path) -> io::Resu
         .arg("--");
     command.arg(&runtime.loader).arg("--library-path").arg(search_path).arg(&this).arg("doctor");
     command.env(HSA_VARIABLE, &runtime.hsa).envs(runtime.hip.iter().map(|hip| (HIP_VARIABLE, hip)));
+    // Under a preloaded sanitizer, what the runtime never frees would fail the probe.
+    command.env("LSAN_OPTIONS", "detect_leaks=0");
     // These would write the user's files.
     for name in ["ROCP_TOOL_LIBRARIES", "HSA_TOOLS_LIB", wavetap_vgpu_settings::variable::TRUTH] {
         command.env_remove(name);

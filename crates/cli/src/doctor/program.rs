@@ -54,7 +54,9 @@ pub fn examine(name: &OsStr, findings: &mut Findings) -> Result<Program, Error> 
         return Ok(Program::default());
     }
 
-    let loaded = Loaded::list(binary.loader.as_deref().unwrap_or(SYSTEM_LOADER.as_ref()), &path, &[]);
+    let mut loaded = Loaded::list(binary.loader.as_deref().unwrap_or(SYSTEM_LOADER.as_ref()), &path, &[]);
+    // It may be a library of the runtime itself.
+    loaded.paths.insert(0, Path::new(".").join(&path));
     for fault in &loaded.faults {
         findings.problem(SUBJECT, fault, "install that library, or add its folder to LD_LIBRARY_PATH");
     }
