@@ -95,6 +95,12 @@ fn variables_that_hide_the_gpus_or_preload_another_sdk_are_problems() {
 }
 
 #[test]
+fn a_library_of_the_runtime_can_be_asked_about() {
+    let outcome = doctor().arg(Runtime::Rocm6_3.lib("libamdhip64.so")).succeed();
+    assert_finds(&outcome, "ok", "HIP", &["libamdhip64.so.6"]);
+}
+
+#[test]
 fn a_runtime_that_crashes_takes_only_the_probe_with_it() {
     let library = stand_in("CRASHING_HSA", "libhsa-runtime64.so");
     let outcome = doctor().env("ROCM_PATH", "").env("LD_LIBRARY_PATH", library.parent().unwrap()).finish();
@@ -142,4 +148,6 @@ fn every_subcommand_has_a_man_page_and_is_completed() {
         assert!(read("fish/vendor_completions.d/wavetap.fish").contains(&format!("-a \"{name}\"")));
     }
     assert_eq!(complete("wavetap doctor --v"), "--virtual-gpu\n");
+    assert_eq!(complete("rocprofv3 --output-format pf"), "pftrace\n");
+    assert!(read("man/man1/rocprofv3.1").contains(r"\-\-kernel\-trace"));
 }

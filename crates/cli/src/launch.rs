@@ -19,6 +19,8 @@ fn is_separator(byte: &u8) -> bool {
 pub struct Launch {
     command: Command,
     preloads: Vec<PathBuf>,
+    /// Those that go before the inherited ones.
+    first: Vec<PathBuf>,
 }
 
 impl Launch {
@@ -27,7 +29,7 @@ impl Launch {
         let (program, arguments) = words.split_first().ok_or_else(|| Error::new("no command to run"))?;
         let mut command = Command::new(program);
         command.args(arguments);
-        Ok(Self { command, preloads: Vec::new() })
+        Ok(Self { command, preloads: Vec::new(), first: Vec::new() })
     }
 
     /// Adds a library, after those that the user preloads and those added before.
@@ -43,7 +45,10 @@ impl Launch {
             // The search path may hold spaces, so there the loader finds the library by its name.
             (Some(folder), Some(name)) if holds(b" ") => {
                 let mut path = OsString::from(folder);
-                if let Some(inherited) = std::env::var_os(SEARCH_PATH).filter(|list| !list.is_empty()) {
+                let set = self.command.get_envs().find(|(name, _)| *name == SEARCH_PATH).and_then(|it| it.1);
+                let so_far = set.map(OsString::from).or_else(|| std::env::var_os(SEARCH_PATH));
+                let others = so_far.iter().filter(|list| !list.is_empty()).flat_map(std::env::split_paths);
+                for inherited in others.filter(|other| other != folder).map(PathBuf::into_os_string) {
                     path.extend([OsStr::new(":"), &inherited]);
                 }
                 self.command.env(SEARCH_PATH, path);
@@ -54,13 +59,21 @@ impl Launch {
         Ok(())
     }
 
+    /// Adds a library before those that the user preloads, as a sanitizer needs.
+    pub fn preload_first(&mut self, library: &Path) -> Result<(), Error> {
+        self.preload(library)?;
+        self.first.extend(self.preloads.pop());
+        Ok(())
+    }
+
     pub fn env(&mut self, name: &str, value: impl AsRef<OsStr>) {
         self.command.env(name, value);
     }
 
     pub fn into_command(mut self) -> Command {
-        self.command
-            .env(PRELOAD, preload_list(&std::env::var_os(PRELOAD).unwrap_or_default(), &self.preloads));
+        let mut before = preload_list("".as_ref(), &self.first);
+        before.extend([":".into(), std::env::var_os(PRELOAD).unwrap_or_default()]);
+        self.command.env(PRELOAD, preload_list(&before, &self.preloads));
         self.command
     }
 }

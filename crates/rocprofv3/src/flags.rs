@@ -129,7 +129,7 @@ pub static FLAGS: &[Flag] = &[
 
     refused("kokkos-trace", Switch, KOKKOS),
     refused("ompt-trace", Switch, "wavetap has no OMPT tool; --kernel-trace and --memory-copy-trace show OpenMP's GPU work"),
-    refused("pid", ANY, "wavetap cannot enter a process that was started without it").short('p').alias("attach"),
+    refused("pid", ANY, "start the program with `wavetap run --standby`, and use `wavetap attach`").short('p').alias("attach"),
     refused("pmc", ANY, COUNTERS),
     refused("pmc-groups", ANY, COUNTERS),
     refused("pmc-group-interval", ANY, COUNTERS),
