@@ -141,7 +141,7 @@ pub fn note_status(settings: &Settings, pid: u32, status: Status) -> io::Result<
     let Some(path) = paths.take_while(|path| path.exists()).last() else { return Ok(()) };
     let file = OpenOptions::new().read(true).write(true).open(path)?;
     let mut header = [0; 64];
-    if sys::is_held(&file) || file.read_exact_at(&mut header, 0).is_err() {
+    if file.read_exact_at(&mut header, 0).is_err() {
         return Ok(());
     }
     let status = match status {
@@ -151,7 +151,14 @@ pub fn note_status(settings: &Settings, pid: u32, status: Status) -> io::Result<
     sys::check_length(HEADER_BYTES as u64)?;
     file.write_all_at(&status.to_le_bytes(), Word::Status as u64 * 8)?;
     let chunks = word(&header, Word::Chunks as usize);
-    if chunks < file.metadata()?.len() / CHUNK_BYTES as u64 {
+    // Cutting a file that is mapped would raise SIGBUS, and a process's memory can outlast it by a moment.
+    let is_free = (0..20).any(|_| {
+        !sys::is_held(&file) || {
+            std::thread::sleep(Duration::from_millis(2));
+            false
+        }
+    });
+    if is_free && chunks < file.metadata()?.len() / CHUNK_BYTES as u64 {
         file.set_len(chunk_offset(chunks))
     } else {
         Ok(())

@@ -116,6 +116,13 @@ impl Survey {
     }
 }
 
+/// A driver may keep a process's memory, and so its hold on its file, for a moment after its death.
+fn may_be_alive(identity: &Identity) -> bool {
+    let status = || std::fs::read(format!("/proc/{}/status", identity.pid));
+    let is_zombie = |status: Vec<u8>| String::from_utf8_lossy(&status).contains("\nState:\tZ");
+    identity.host != sys::host_name() || status().is_ok_and(|status| !is_zombie(status))
+}
+
 impl Process {
     pub(super) fn open(path: &Path) -> Result<Self, Error> {
         let file = File::open(path).map_err(Error::io(path))?;
@@ -151,7 +158,9 @@ impl Process {
         Ok(Self {
             ending: match known(Word::FinishedNs) {
                 Some(_) => Ending::Finished,
-                None if running => Ending::Running,
+                None if running && known(Word::Status).is_none() && may_be_alive(&identity) => {
+                    Ending::Running
+                }
                 None => Ending::Abrupt,
             },
             status: known(Word::Status).and_then(|status| match status & !0xff {
@@ -247,6 +256,10 @@ impl Process {
     /// Return addresses, the innermost first.
     pub fn stack(&self, id: StackId) -> impl Iterator<Item = u64> {
         self.tables.stacks.get(id.index()).as_chunks().0.iter().map(|frame| u64::from_le_bytes(*frame))
+    }
+
+    pub fn stack_ids(&self) -> impl Iterator<Item = StackId> + use<> {
+        (0..self.stack_count() as u32).map(StackId)
     }
 
     /// One more than the highest [`StackId`].
