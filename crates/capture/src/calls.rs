@@ -64,7 +64,7 @@ pub fn subscribe(recording: Context, traced: Traced) -> Result<()> {
     PLAIN.iter().filter(|row| traced.has(row.0)).try_for_each(|&(_, kind, domain, api)| {
         recording.on(kind, &[], move |event| {
             if event.enters() {
-                enter(&event, domain, api, record::Call::default())
+                enter(&event, domain, api, record::Call::default(), &[])
             } else {
                 leave(&event, 0)
             }
@@ -72,20 +72,21 @@ pub fn subscribe(recording: Context, traced: Traced) -> Result<()> {
     })
 }
 
-/// `details` are the fields that come from the call's arguments.
+/// `details` are the fields that come from the call's arguments. `stack` is empty for most calls.
 #[inline(always)]
-pub fn enter(event: &Event<'_>, domain: Domain, api: &Api, details: record::Call) {
+pub fn enter(event: &Event<'_>, domain: Domain, api: &Api, details: record::Call, stack: &[u8]) {
     recorder::begin(|lane, local, recorder| {
         let function = event.operation() as usize * DOMAINS + domain as usize;
         if !recorder.functions.0[function].load(Acquire) {
             define(recorder, function, domain, &api.calls[event.operation() as usize]);
         }
         let (function, stream, ancestor) = (function as u64, local.stream.get(), event.ancestor());
-        lane.push(
-            time::now_ns(),
-            event.correlation(),
-            record::Call { function, stream, ancestor, ..details },
-        );
+        let (now, record) = (time::now_ns(), record::Call { function, stream, ancestor, ..details });
+        if stack.is_empty() {
+            lane.push(now, event.correlation(), record);
+        } else {
+            lane.push_text(now, event.correlation(), record, stack);
+        }
     });
 }
 

@@ -6,19 +6,25 @@ use wavetap_tool::Result;
 use wavetap_trace::{CodeObject, Kernel};
 
 use crate::sdk::{self, Context, Event};
-use crate::{markers, recorder};
+use crate::{filter, gate, known, markers};
 
 const LOAD: u32 = ROCPROFILER_CODE_OBJECT_LOAD.0;
 const SYMBOL: u32 = ROCPROFILER_CODE_OBJECT_DEVICE_KERNEL_SYMBOL_REGISTER.0;
 
 pub fn subscribe(always: Context) -> Result<()> {
     always.on(ROCPROFILER_CALLBACK_TRACING_CODE_OBJECT, &[LOAD, SYMBOL], |event| {
-        let Some(recorder) = event.enters().then(recorder::current).flatten() else { return };
-        recorder.define_agents();
-        if event.operation() == LOAD {
-            recorder.writer.code_object(&code_object(&event));
-        } else {
-            recorder.writer.kernel(&kernel(&event));
+        match (event.operation(), event.enters()) {
+            (LOAD, true) => {
+                gate::start_threads();
+                known::code_object(&code_object(&event));
+            }
+            (LOAD, false) => known::unloaded(code_object(&event).id),
+            (_, true) => {
+                let kernel = kernel(&event);
+                filter::judge(&kernel);
+                known::kernel(&kernel);
+            }
+            (_, false) => {}
         }
     })
 }

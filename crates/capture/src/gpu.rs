@@ -12,8 +12,8 @@ use wavetap_trace::settings::Traced;
 use wavetap_trace::write::Lane;
 use wavetap_trace::{Direction, record};
 
-use crate::recorder;
 use crate::sdk::{Context, Event};
+use crate::{filter, recorder, standby};
 
 type DispatchData = rocprofiler_callback_tracing_kernel_dispatch_data_t;
 type CopyData = rocprofiler_callback_tracing_memory_copy_data_t;
@@ -59,6 +59,10 @@ fn other_thread(event: &Event<'_>, lane: &Lane) -> u64 {
 fn dispatch_begins(event: &Event<'_>) {
     // SAFETY: this is the kind's payload.
     let info = &unsafe { event.payload::<DispatchData>() }.dispatch_info;
+    if !filter::keeps(info.kernel_id) {
+        return;
+    }
+    standby::work_begins();
     recorder::begin(|lane, local, _| {
         let record = record::Dispatch {
             correlation: event.correlation(),
@@ -90,9 +94,13 @@ fn times(start_ns: u64, end_ns: u64) -> (u64, u64, u64) {
 fn dispatch_ends(event: &Event<'_>) {
     // SAFETY: this is the kind's payload, and the context completes directly.
     let Completed::<DispatchData> { data, error_ns } = unsafe { event.payload() };
+    if !filter::keeps(data.dispatch_info.kernel_id) {
+        return;
+    }
     let (time, duration_ns, untimed) = times(data.start_timestamp, data.end_timestamp);
     let record = record::DispatchEnd { duration_ns, error_ns: *error_ns, untimed };
     recorder::end(|lane| lane.push(time, data.dispatch_info.dispatch_id, record));
+    standby::work_ends();
 }
 
 fn copy_begins(event: Event<'_>) {
@@ -106,6 +114,7 @@ fn copy_begins(event: Event<'_>) {
         _ => Direction::Unknown,
     };
     *event.slot = fresh_id();
+    standby::work_begins();
     recorder::begin(|lane, local, recorder| {
         recorder.define_agents();
         let record = record::Transfer {
@@ -127,4 +136,5 @@ fn copy_ends(event: &Event<'_>) {
     let (time, duration_ns, untimed) = times(data.start_timestamp, data.end_timestamp);
     let record = record::TransferEnd { duration_ns, error_ns: *error_ns, untimed };
     recorder::end(|lane| lane.push(time, *event.slot, record));
+    standby::work_ends();
 }

@@ -3,27 +3,22 @@
 
 mod places;
 mod shape;
+pub mod streams;
 
-use wavetap_abi::calls::HIP_RUNTIME;
+use wavetap_abi::calls::{Call, HIP_RUNTIME};
 use wavetap_abi::sdk::*;
 use wavetap_tool::Result;
 use wavetap_trace::settings::Traced;
 use wavetap_trace::{Domain, record};
 
 use crate::sdk::{Context, Event};
-use crate::{calls, recorder};
+use crate::{calls, stacks};
 use shape::Shape;
 
 const CALLS: crate::sdk::Kind = ROCPROFILER_CALLBACK_TRACING_HIP_RUNTIME_API;
 
-pub fn subscribe(always: Context, recording: Context, traced: Traced) -> Result<()> {
-    if traced.has(Traced::KERNEL | Traced::COPY | Traced::HIP_RUNTIME) {
-        recording.on(
-            ROCPROFILER_CALLBACK_TRACING_HIP_STREAM,
-            &[ROCPROFILER_HIP_STREAM_SET.0],
-            follow_stream,
-        )?;
-    }
+pub fn subscribe(always: Context, recording: Context, traced: Traced, with_stacks: bool) -> Result<()> {
+    streams::subscribe(always, recording, traced)?;
     if !traced.has(Traced::HIP_RUNTIME) {
         return Ok(());
     }
@@ -35,17 +30,32 @@ pub fn subscribe(always: Context, recording: Context, traced: Traced) -> Result<
         // SAFETY: the event is a call of that shape.
         unsafe { shape.follow_memory(&event, result(&event, shape) == 0) }
     })?;
-    recording.on(CALLS, &[], |event| {
+    let gets_stack = |call: &Call| with_stacks && stacks::is_launch(&call.name.to_string_lossy());
+    let gets_stack: &[bool] = HIP_RUNTIME.calls.iter().map(gets_stack).collect::<Vec<_>>().leak();
+    recording.on(CALLS, &[], move |mut event| {
         let shape = &shapes[event.operation() as usize];
+        if let Some(offset) = shape.stream {
+            // SAFETY: the event is a call of that shape.
+            let handle = unsafe { event.argument(offset) };
+            streams::follow_handle(&mut event, handle, shape.per_thread);
+        }
         if event.enters() {
             let details =
                 // SAFETY: the event is a call of that shape.
                 if shape.has_size() { unsafe { shape.details(&event) } } else { record::Call::default() };
-            calls::enter(&event, Domain::HipRuntime, &HIP_RUNTIME, details);
+            if with_stacks && gets_stack[event.operation() as usize] {
+                return enter_with_stack(&event, details);
+            }
+            calls::enter(&event, Domain::HipRuntime, &HIP_RUNTIME, details, &[]);
         } else {
             calls::leave(&event, result(&event, shape));
         }
     })
+}
+
+#[inline(never)]
+fn enter_with_stack(event: &Event<'_>, details: record::Call) {
+    calls::enter(event, Domain::HipRuntime, &HIP_RUNTIME, details, stacks::Stack::here().text());
 }
 
 /// Means something only at the exit.
@@ -54,11 +64,4 @@ fn result(event: &Event<'_>, shape: &Shape) -> u64 {
     const OFFSET: usize = size_of::<rocprofiler_hip_api_args_t>();
     // SAFETY: a HIP call's result follows its arguments.
     if shape.returns_error && !event.enters() { unsafe { event.argument::<u32>(OFFSET) }.into() } else { 0 }
-}
-
-fn follow_stream(event: Event<'_>) {
-    // SAFETY: this is the kind's payload.
-    let data: &rocprofiler_callback_tracing_hip_stream_data_t = unsafe { event.payload() };
-    let stream = if event.enters() { data.stream_id.handle } else { *event.slot };
-    *event.slot = recorder::local(|local| local.stream.replace(stream));
 }

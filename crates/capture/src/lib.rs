@@ -6,13 +6,18 @@
 mod agents;
 mod calls;
 mod code;
+mod filter;
+mod gate;
 mod gpu;
 mod hip;
 mod identity;
+mod known;
 mod markers;
 mod memory;
 mod recorder;
 mod sdk;
+mod stacks;
+mod standby;
 mod unforked;
 
 use std::ffi::CStr;
@@ -50,10 +55,13 @@ impl Tool for Capture {
     const NAME: &CStr = c"wavetap-capture";
 
     fn initialize(_: &Setup) -> Result<Self> {
-        let traced = settings().ok_or_else(|| Error::tool("it works only under `wavetap run`"))?.traced;
+        let settings = settings().ok_or_else(|| Error::tool("it works only under `wavetap run`"))?;
+        let traced = settings.traced;
+        filter::set_up(&settings.selection)?;
         let (always, recording) = (Context::new()?, Context::new()?);
+        gate::subscribe(always, settings)?;
         code::subscribe(always)?;
-        hip::subscribe(always, recording, traced)?;
+        hip::subscribe(always, recording, traced, settings.stacks)?;
         markers::subscribe(always, recording, traced)?;
         calls::subscribe(recording, traced)?;
         gpu::subscribe(recording, traced)?;
@@ -63,7 +71,7 @@ impl Tool for Capture {
         // The file is there from now on, so that the command learns of a process that dies early.
         recorder::current();
         always.set_running(true)?;
-        set_recording(true)?;
+        gate::start()?;
         Ok(Self)
     }
 

@@ -11,6 +11,8 @@ use wavetap_tool::Result;
 use wavetap_trace::settings::Traced;
 use wavetap_trace::{Named, record};
 
+use crate::hip::streams;
+use crate::known::label;
 use crate::recorder;
 use crate::sdk::{self, Context, Event};
 use crate::unforked::Unforked;
@@ -22,10 +24,9 @@ const FREE: u32 = ROCPROFILER_MARKER_CORE_RANGE_API_ID_roctxProcessRangeA.0 as u
 /// What a message is cut to.
 const LONGEST_MESSAGE: usize = 64 << 10;
 
-/// roctx names things by the runtimes' handles, and the file by the SDK's ids.
+/// roctx names an agent by HSA's handle, and the file by the SDK's.
 #[derive(Default)]
 struct Handles {
-    streams: BTreeMap<u64, u64>,
     agents: BTreeMap<u64, u64>,
     /// Names of agents that have no code yet, which is what shows their ids.
     waiting: BTreeMap<u64, Vec<u8>>,
@@ -42,8 +43,6 @@ pub fn subscribe(always: Context, recording: Context, traced: Traced) -> Result<
     if !traced.has(Traced::MARKER) {
         return Ok(());
     }
-    let lifetimes = [ROCPROFILER_HIP_STREAM_CREATE.0, ROCPROFILER_HIP_STREAM_DESTROY.0];
-    always.on(ROCPROFILER_CALLBACK_TRACING_HIP_STREAM, &lifetimes, stream_lifetime)?;
     always.on(ROCPROFILER_CALLBACK_TRACING_MARKER_NAME_API, &[], name)?;
     recording.on(ROCPROFILER_CALLBACK_TRACING_MARKER_CORE_RANGE_API, &[MARK, NESTED, FREE], marker)
 }
@@ -74,24 +73,6 @@ fn marker(event: Event<'_>) {
     }
 }
 
-fn stream_lifetime(event: Event<'_>) {
-    // SAFETY: this is the kind's payload.
-    let data: &rocprofiler_callback_tracing_hip_stream_data_t = unsafe { event.payload() };
-    // SAFETY: each member of the union fills it, and any bits are a number.
-    let (handle, id) = (unsafe { data.stream_value.value }, data.stream_id.handle);
-    with_handles(|handles| {
-        if event.operation() == ROCPROFILER_HIP_STREAM_CREATE.0 {
-            handles.streams.insert(handle, id);
-        } else if handles.streams.get(&handle) == Some(&id) {
-            handles.streams.remove(&handle);
-        }
-    });
-}
-
-fn label(of: Named, id: u64, name: &[u8]) {
-    recorder::current().inspect(|recorder| recorder.writer.label(of, id, name));
-}
-
 pub fn agent_seen(hsa_agent: u64, id: u64) {
     with_handles(|handles| {
         handles.agents.insert(hsa_agent, id);
@@ -113,11 +94,9 @@ fn name(event: Event<'_>) {
                 _ = recorder::current().inspect(|it| it.writer.thread(thread::id(), name))
             }
             b"roctxNameHipDevice" => label(Named::HipDevice, event.argument::<u32>(SECOND).into(), name),
-            b"roctxNameHipStream" => with_handles(|handles| {
-                let handle: u64 = event.argument(SECOND);
-                let id = if handle == 0 { Some(&0) } else { handles.streams.get(&handle) };
-                id.inspect(|&&id| label(Named::Stream, id, name));
-            }),
+            b"roctxNameHipStream" => {
+                streams::number(event.argument(SECOND)).inspect(|&id| label(Named::Stream, id, name));
+            }
             b"roctxNameHsaAgent" => with_handles(|handles| {
                 let Some(&agent) = event.argument::<*const u64>(SECOND).as_ref() else { return };
                 match handles.agents.get(&agent) {

@@ -4,13 +4,14 @@ use std::cell::{Cell, RefCell};
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64};
 use std::sync::{Mutex, PoisonError};
-use std::{mem, process, ptr};
+use std::{io, mem, process, ptr};
 
 use wavetap_preload::{report, thread, time};
+use wavetap_trace::settings::Settings;
 use wavetap_trace::write::{Lane, Writer};
 
 use crate::unforked::Unforked;
-use crate::{agents, calls, identity, settings};
+use crate::{agents, calls, gate, identity, settings, stacks};
 
 /// A flight recorder never writes over names, so a server that keeps making threads gets only these.
 const MOST_NAMED_THREADS: u32 = 4096;
@@ -22,6 +23,11 @@ static UNRECORDED: AtomicU64 = AtomicU64::new(0);
 pub struct Recorder {
     pub writer: Writer,
     pub functions: calls::Defined,
+    pub modules: stacks::Modules,
+    /// What the SDK had failed to trace before the file was made.
+    untraced_before: u64,
+    /// Its attach is over, and its lanes hold only ordinary memory.
+    released: AtomicBool,
     has_agents: AtomicBool,
     names_left: AtomicU32,
     /// The lanes of threads that have ended, for new threads to go on with.
@@ -35,15 +41,21 @@ impl Recorder {
             UNRECORDED.store(0, Relaxed);
         }
         wavetap_preload::process::in_forked_child(after_fork);
-        let settings = settings()?;
+        let settings = settings().filter(|settings| !settings.standby)?;
         let (pid, folder) = (process::id(), settings.folder.display());
-        let writer = Writer::create(settings, &identity::of_this_process())
+        Self::new(settings)
             .inspect_err(|cause| report!("process {pid} is not traced: cannot write to {folder}: {cause}"))
-            .ok()?;
+            .ok()
+    }
+
+    fn new(settings: &Settings) -> io::Result<Self> {
+        let writer = Writer::create(settings, &identity::of_this_process())?;
         writer.anchor(identity::anchor());
+        writer.leave_out(gate::left_out(settings));
         let names = if settings.last_bytes.is_some() { MOST_NAMED_THREADS } else { u32::MAX };
-        let (functions, has_agents, idle) = Default::default();
-        Some(Self { writer, functions, has_agents, names_left: names.into(), idle })
+        let (functions, modules, untraced_before, released, has_agents, idle) = Default::default();
+        let names_left = names.into();
+        Ok(Self { writer, functions, modules, untraced_before, released, has_agents, names_left, idle })
     }
 
     /// Not before a runtime is up: until then the program may still choose its devices.
@@ -51,6 +63,14 @@ impl Recorder {
         if !self.has_agents.load(Relaxed) && !self.has_agents.swap(true, Relaxed) {
             agents::all().iter().for_each(|agent| self.writer.agent(agent));
         }
+    }
+
+    fn last_words(&self) {
+        if let Some(losses) = wavetap_tool::losses() {
+            let dispatches = losses.untraced_dispatches.saturating_sub(self.untraced_before);
+            self.writer.set_untraced(dispatches, losses.untraced_queues);
+        }
+        self.writer.anchor(identity::anchor());
     }
 
     fn is_current(&self) -> bool {
@@ -74,12 +94,27 @@ pub fn current() -> Option<&'static Recorder> {
     CURRENT.get().or_else(|| CURRENT.get_or_make(Recorder::create))
 }
 
+/// Makes a new file the current one, in a process on standby.
+pub fn attach(settings: &Settings) -> io::Result<&'static Recorder> {
+    let untraced_before = wavetap_tool::losses().map_or(0, |losses| losses.untraced_dispatches);
+    let recorder = Box::leak(Box::new(Recorder { untraced_before, ..Recorder::new(settings)? }));
+    CURRENT.replace(Some(recorder));
+    Ok(recorder)
+}
+
+/// Finishes the current file for good. Its recorder is never freed, as a thread may still hold it.
+pub fn detach() {
+    let Some(recorder) = CURRENT.get() else { return };
+    recorder.last_words();
+    recorder.writer.release(time::now_ns());
+    recorder.released.store(true, Relaxed);
+    CURRENT.replace(None);
+    recorder.idle.lock().unwrap_or_else(PoisonError::into_inner).clear();
+}
+
 pub fn finish() {
     if let Some(recorder) = CURRENT.get() {
-        if let Some(losses) = wavetap_tool::losses() {
-            recorder.writer.set_untraced(losses.untraced_dispatches, losses.untraced_queues);
-        }
-        recorder.writer.anchor(identity::anchor());
+        recorder.last_words();
         recorder.writer.finish(time::now_ns());
     } else if let lost @ 1.. = UNRECORDED.load(Relaxed) {
         report!("process {} lost {lost} events for want of a file", process::id());
@@ -92,6 +127,8 @@ pub struct Local {
     lane: RefCell<Option<(&'static Recorder, Lane)>>,
     /// The HIP stream of the call that the thread is in.
     pub stream: Cell<u64>,
+    /// The number of its per-thread stream, once it has used it.
+    pub own_stream: Cell<u64>,
 }
 
 wavetap_preload::per_thread! { static LOCAL: Local; }
@@ -107,6 +144,8 @@ pub fn begin(write: impl FnOnce(&mut Lane, &Local, &'static Recorder)) {
     if !local(|local| local.with_lane(|lane, recorder| write(lane, local, recorder))) {
         match CURRENT.get() {
             Some(recorder) => recorder.writer.count_unwritten(1),
+            // An event that begins as an attach ends is no part of it.
+            None if settings().is_some_and(|settings| settings.standby) => {}
             None => _ = UNRECORDED.fetch_add(1, Relaxed),
         }
     }
@@ -131,10 +170,14 @@ impl Local {
 }
 
 /// A lane from before a fork points at memory that this process lacks, so it is never dropped.
+fn discard(stale: Option<(&'static Recorder, Lane)>) {
+    mem::forget(stale.filter(|(recorder, _)| !recorder.released.load(Relaxed)));
+}
+
 #[cold]
 #[inline(never)]
 fn renew(own: &mut Option<(&'static Recorder, Lane)>) {
-    mem::forget(mem::replace(own, current().map(|recorder| (recorder, recorder.take_lane()))));
+    discard(mem::replace(own, current().map(|recorder| (recorder, recorder.take_lane()))));
 }
 
 impl Drop for Local {
@@ -143,7 +186,7 @@ impl Drop for Local {
             Some((recorder, lane)) if recorder.is_current() => {
                 recorder.idle.lock().unwrap_or_else(PoisonError::into_inner).push(lane);
             }
-            inherited => mem::forget(inherited),
+            stale => discard(stale),
         }
     }
 }

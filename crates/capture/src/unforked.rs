@@ -48,6 +48,13 @@ impl<T: Sync> Unforked<T> {
         self.get()
     }
 
+    /// The value that was there lives on, for those who are using it.
+    pub fn replace(&self, value: Option<&'static T>) {
+        self.get_or_make(|| None);
+        let value = value.map_or(ptr::null(), ptr::from_ref);
+        self.0.get_or_init(wiped_state).value.store(value.cast_mut(), Release);
+    }
+
     /// For a fork handler, where the kernel is too old to wipe a page.
     pub fn forget(&self) {
         if let Some(state) = self.0.get() {

@@ -1,12 +1,15 @@
 //! The `wavetap` command: arguments and printing.
 
+mod attach;
 mod diff;
 mod doctor;
 mod error;
+mod export;
 mod install;
 mod launch;
 mod manual;
 mod report;
+mod rocprofv3;
 mod run;
 mod vgpu;
 
@@ -26,6 +29,10 @@ struct Arguments {
 enum Action {
     /// Trace a command, print a summary of its kernels, and exit as it did
     Run(run::Arguments),
+    /// Write a capture as CSV, JSON, a Perfetto trace, a rocpd database or Parquet
+    Export(export::Arguments),
+    /// Trace a running process that was started by `wavetap run --standby`
+    Attach(attach::Arguments),
     /// Say where a capture's time went, and what to do about it
     Report(report::Arguments),
     /// Show what got slower between two runs, and exit with 1 if anything did
@@ -39,13 +46,18 @@ enum Action {
 }
 
 /// The commands that this program is.
-fn commands() -> [clap::Command; 1] {
-    [Arguments::command()]
+fn commands() -> [clap::Command; 2] {
+    [Arguments::command(), wavetap_rocprofv3::command()]
 }
 
 fn main() -> ExitCode {
+    if rocprofv3::is_our_name() {
+        return rocprofv3::main();
+    }
     let outcome = match Arguments::parse().action {
         Action::Run(arguments) => run::run(arguments),
+        Action::Export(arguments) => export::run(arguments),
+        Action::Attach(arguments) => attach::run(arguments),
         Action::Report(arguments) => report::run(arguments),
         Action::Diff(arguments) => diff::run(arguments),
         Action::Vgpu(arguments) => vgpu::run(arguments),

@@ -1,6 +1,7 @@
 //! `wavetap run`: traces a command, and prints a summary of its kernels.
 
 mod child;
+mod selection;
 mod session;
 mod summary;
 
@@ -12,11 +13,12 @@ use std::process::ExitCode;
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use wavetap_trace::Job;
-use wavetap_trace::settings::Traced;
+use wavetap_trace::settings::{Settings, Traced};
 
 use crate::error::Error;
 use crate::launch::Launch;
 use crate::vgpu;
+pub use selection::length;
 pub use session::Session;
 pub use summary::Summary;
 
@@ -40,6 +42,14 @@ pub struct Arguments {
     /// Let all runs with this name share one folder. The ranks of an MPI, Slurm or torchrun job need none
     #[arg(long, value_name = "NAME", requires = "output")]
     job: Option<String>,
+    #[command(flatten)]
+    selection: selection::Arguments,
+    /// Record the host's call stack at each launch, for the exports
+    #[arg(long)]
+    stacks: bool,
+    /// Record nothing, but let `wavetap attach` start and stop tracing later
+    #[arg(long, conflicts_with_all = ["output", "last", "job"])]
+    standby: bool,
     /// Run the command on the virtual GPU, in place of the machine's own
     #[arg(long)]
     virtual_gpu: bool,
@@ -55,7 +65,7 @@ fn traced() -> impl TypedValueParser<Value = Traced> {
 }
 
 /// A number of bytes, with K, M, G or T for a power of 1024.
-fn size(text: &str) -> Result<u64, String> {
+pub fn size(text: &str) -> Result<u64, String> {
     let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
     let unit = unit.to_ascii_lowercase();
     let unit = unit.strip_suffix("ib").or(unit.strip_suffix('b')).unwrap_or(&unit);
@@ -74,14 +84,26 @@ pub fn run(arguments: Arguments) -> Result<ExitCode, Error> {
     if traced == Traced::NONE {
         return Err(Error::new("--skip leaves nothing to trace"));
     }
+    if arguments.stacks && !traced.has(Traced::HIP_RUNTIME) {
+        return Err(Error::new("--stacks belong to HIP's calls, which --skip leaves out"));
+    }
+    if arguments.selection.filters() && !traced.has(Traced::KERNEL) {
+        return Err(Error::new("there are no kernels to filter: --skip leaves them all out"));
+    }
+    let (selection, stacks) = (arguments.selection.selection(), arguments.stacks);
     let mut launch = Launch::new(&arguments.command)?;
     if arguments.virtual_gpu {
         vgpu::Device::default().attach(&mut launch)?;
+    }
+    if arguments.standby {
+        let settings = Settings { traced, selection, stacks, standby: true, ..Settings::new(PathBuf::new()) };
+        return session::stand_by(&settings, launch);
     }
     let job = arguments.job.map(|name| Job { name, ..Job::default() }).or_else(Job::of_this_process);
     let mut session = Session::begin(arguments.output.as_deref(), job.as_ref())?;
     session.settings.traced = traced;
     session.settings.last_bytes = arguments.last;
+    (session.settings.selection, session.settings.stacks) = (selection, stacks);
     let status = session.run(launch)?;
 
     let text = match session.capture().and_then(|capture| Summary::new(&capture)) {

@@ -38,6 +38,9 @@ enum Effect {
 
 pub struct Shape {
     pub returns_error: bool,
+    pub stream: Option<Word>,
+    /// Whether the default stream means the thread's own.
+    pub per_thread: bool,
     size: Option<Size>,
     copies: Option<Ends>,
     effect: Option<Effect>,
@@ -106,6 +109,8 @@ impl Shape {
             kind: find(&["kind"], |ty| ty == b"hipMemcpyKind").ok_or_else(|| named_direction(name)),
         };
         Self {
+            stream: call.arguments.iter().find(|it| it.ty.text == c"hipStream_t").map(|it| it.offset),
+            per_thread: name.ends_with("_spt"),
             returns_error: call.returns.text == c"hipError_t",
             size: count.map(|count| Size { count, rows: size(&["height"]), unit }),
             copies: copies.then_some(ends),

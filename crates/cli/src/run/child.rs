@@ -117,6 +117,18 @@ fn must_forward(info: &libc::siginfo_t, command: libc::pid_t) -> bool {
     }
 }
 
+/// Replaces us with `command`, which inherits what we did. It returns only why that failed.
+pub fn become_it(command: &mut Command) -> io::Error {
+    let mask = SignalSet::of([]).apply(libc::SIG_BLOCK);
+    let restore = move || {
+        set_ignored(SIGPIPE, SIGPIPE_WAS_IGNORED.load(Relaxed));
+        mask.apply(libc::SIG_SETMASK);
+        Ok(())
+    };
+    // SAFETY: there is no fork, and `restore` only sets signals.
+    unsafe { command.pre_exec(restore) }.exec()
+}
+
 /// Gives the command's exit code, or dies of the signal that it died of.
 pub fn end_like(status: ExitStatus) -> ExitCode {
     let Some(signal) = status.signal() else {

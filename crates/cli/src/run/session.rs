@@ -44,13 +44,7 @@ impl Session {
 
     /// Claims the folder, and runs the command to its end. It prints nothing.
     pub fn run(&self, mut launch: Launch) -> Result<ExitStatus, Error> {
-        // Left to find the SDK by itself, the tool would take ROCm's own from the user's search path.
-        // Our roctx comes first so that a program which is linked to the old library is heard too.
-        let roctx = self.settings.traced.has(Traced::MARKER).then_some(ROCTX);
-        for library in [SDK, HIP_SHIM].into_iter().chain(roctx).chain([CAPTURE_TOOL]) {
-            launch.preload(&install::library(library)?)?;
-        }
-        self.settings.variables().iter().for_each(|(name, value)| launch.env(name, value));
+        prepare(&self.settings, &mut launch)?;
         let folder = &self.settings.folder;
         folder::claim(folder, self.job.as_ref()).map_err(|cause| Error::new(cause.to_string()))?;
 
@@ -80,6 +74,25 @@ impl Session {
         last_words();
         child::end_like(status)
     }
+}
+
+fn prepare(settings: &Settings, launch: &mut Launch) -> Result<(), Error> {
+    // Left to find the SDK by itself, the tool would take ROCm's own from the user's search path.
+    // Our roctx comes first so that a program which is linked to the old library is heard too.
+    let roctx = (settings.traced.has(Traced::MARKER) || settings.selection.paused).then_some(ROCTX);
+    for library in [SDK, HIP_SHIM].into_iter().chain(roctx).chain([CAPTURE_TOOL]) {
+        launch.preload(&install::library(library)?)?;
+    }
+    settings.variables().iter().for_each(|(name, value)| launch.env(name, value));
+    Ok(())
+}
+
+/// Becomes the command, so that the pid to attach to is the one that the user started.
+pub fn stand_by(settings: &Settings, mut launch: Launch) -> Result<ExitCode, Error> {
+    prepare(settings, &mut launch)?;
+    let mut command = launch.into_command();
+    let cause = child::become_it(&mut command);
+    Err(Error::cannot_run(command.get_program(), &cause))
 }
 
 fn private_folder() -> Result<TempDir, Error> {

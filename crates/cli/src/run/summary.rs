@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::fmt;
 
+use wavetap_trace::selection::LeftOut;
 use wavetap_trace::{Capture, Ending, Error, Event, Losses, Outcome, Process, Status};
 
 /// How many calls, kernels and copies in flight are named for each process.
@@ -18,6 +19,7 @@ pub struct Summary {
     /// By symbol: a kernel has another id in each process and on each GPU.
     kernels: BTreeMap<Vec<u8>, Sum>,
     losses: Losses,
+    left_out: LeftOut,
     unfinished_dispatches: u64,
     untimed_dispatches: u64,
     unfinished_copies: u64,
@@ -70,6 +72,7 @@ impl Summary {
 
         let counts = process.counts;
         self.losses += process.losses;
+        self.left_out = self.left_out.union(process.left_out);
         self.untimed_dispatches += counts.untimed_dispatches;
         self.untimed_copies += counts.untimed_copies;
         self.unfinished_dispatches += counts.unfinished_dispatches;
@@ -121,6 +124,13 @@ impl fmt::Display for Summary {
             self.write_table(out, all)?;
         }
 
+        if self.left_out.any() {
+            writeln!(
+                out,
+                "wavetap: the trace is limited by {}; work outside it is not counted",
+                self.left_out
+            )?;
+        }
         let lost = self.losses;
         let (dispatch, copy, event) = (("dispatch", "dispatches"), ("copy", "copies"), ("event", "events"));
         let (unfinished, untimed) =
