@@ -18,8 +18,6 @@ pub enum CallRole {
     /// Not from a stream's pool, which is the cure for allocating often.
     Allocate,
     Free,
-    /// Stops the recording.
-    Pause,
     OtherHip,
     Other,
 }
@@ -28,7 +26,7 @@ impl CallRole {
     pub fn of(function: &Function) -> Self {
         let name = function.name.strip_suffix("_spt").unwrap_or(&function.name);
         if function.domain != Domain::HipRuntime {
-            return if name == "roctxProfilerPause" { Self::Pause } else { Self::Other };
+            return Self::Other;
         }
         let starts = |prefixes: &[&str]| prefixes.iter().any(|prefix| name.starts_with(prefix));
         let blocks = !name.contains("Async");

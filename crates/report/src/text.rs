@@ -19,7 +19,7 @@ impl ProcessRow {
 
 impl Finding {
     pub(crate) fn cost(&self) -> String {
-        let cost = format!("{}, {}", time(self.cost_ns), percent(self.share));
+        let cost = format!("{}, {} of the active time", time(self.cost_ns), percent(self.share));
         match self.processes.len() {
             1 => cost,
             many => format!("{cost} of {} processes", count(many as u64)),
@@ -84,12 +84,12 @@ impl fmt::Display for Text<'_> {
             writeln!(out, "  {label:<16} {value}")?;
         }
         write_warnings(out, &report.warnings)?;
-        writeln!(out, "\nFindings, with their cost in time and as a share of the active time")?;
+        writeln!(out, "\nFindings")?;
         if report.findings.is_empty() {
             writeln!(out, "  {NO_FINDINGS}")?;
         }
         for (number, finding) in (1..).zip(&report.findings) {
-            writeln!(out, "  {number}. {}: {}", finding.title, finding.cost())?;
+            writeln!(out, "  {number}. {}: costs {}", finding.title, finding.cost())?;
             write_paragraph(out, &finding.text)?;
             write_paragraph(out, &format!("Fix: {}", finding.fix))?;
         }

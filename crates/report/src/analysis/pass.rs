@@ -247,7 +247,7 @@ impl<'a> Pass<'a> {
 
     pub fn finish(self) -> ProcessRow {
         let active_ns = self.active.map_or(0, |(first, last)| last - first);
-        self.analysis.findings.add(self.detectors, self.place, active_ns);
+        self.analysis.findings.add(self.detectors, self.process, self.place, active_ns);
         self.ranges.settle(|name, count, gpu_ns| {
             let tally = self.analysis.tally(name);
             (tally.gpu_count, tally.gpu_ns) = (tally.gpu_count + count, tally.gpu_ns.saturating_add(gpu_ns));

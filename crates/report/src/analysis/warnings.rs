@@ -1,5 +1,7 @@
 //! What a capture lacks, counted and in words.
 
+use std::collections::BTreeSet;
+
 use wavetap_trace::{Capture, Ending, Process, Status};
 
 use crate::names::{MOST_NAMES, OTHER_NAMES};
@@ -32,6 +34,7 @@ pub fn of(capture: &Capture, report: &Report, too_many_names: bool) -> Vec<Strin
         );
     }
     lines.extend(first_few(capture.processes.iter().filter_map(fate)));
+    lines.extend(holes(capture));
     lines.extend(first_few(capture.damage().map(ToString::to_string)));
     let lost = report.losses;
     let event = ("event", "events");
@@ -54,6 +57,18 @@ pub fn of(capture: &Capture, report: &Report, too_many_names: bool) -> Vec<Strin
         lines.push(format!("names beyond the first {most} of a kind are summed as {OTHER_NAMES}"));
     }
     lines
+}
+
+/// One line for each way in which processes were told to leave things out.
+fn holes(capture: &Capture) -> BTreeSet<String> {
+    let all = capture.processes.iter().map(|process| process.left_out).filter(|left_out| left_out.any());
+    all.map(|left_out| {
+        let missing = if left_out.filter { "findings" } else { "idle gaps" };
+        format!(
+            "the trace has holes ({left_out}): idle time may be overstated, and no {missing} are looked for"
+        )
+    })
+    .collect()
 }
 
 fn first_few(lines: impl Iterator<Item = String>) -> Vec<String> {

@@ -52,7 +52,7 @@ pub struct Evidence {
     pub causes: Blame,
     /// The ranges that the host was in.
     pub ranges: Blame,
-    /// The bytes copied or allocated, or the nanoseconds that kernels ran.
+    /// The bytes copied or allocated, or the nanoseconds that kernels ran or that were discounted.
     pub amount: u64,
     pub example: Stretch,
     example_cost_ns: u64,
@@ -75,9 +75,18 @@ impl Evidence {
         }
     }
 
-    /// Nothing, unless it is a habit.
-    pub fn only_if(self, is_habit: bool) -> Self {
-        if is_habit { self } else { Self::default() }
+    /// Takes out the time that another finding puts down to the same names.
+    pub fn discount(&mut self, other: &Blame) {
+        for (name, other_ns) in other.iter() {
+            let Some(own_ns) = self.causes.0.get_mut(&name) else { continue };
+            let shared_ns = other_ns.min(*own_ns).min(self.cost_ns);
+            *own_ns -= shared_ns;
+            (self.cost_ns, self.amount) = (self.cost_ns - shared_ns, self.amount + shared_ns);
+        }
+    }
+
+    pub fn only_if(self, counts: bool) -> Self {
+        if counts { self } else { Self::default() }
     }
 
     /// Turns the example's times into moments of the report.

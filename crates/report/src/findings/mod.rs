@@ -11,7 +11,7 @@ mod words;
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use wavetap_trace::{Call, Marker, Origin};
+use wavetap_trace::{Call, Marker, Origin, Process};
 
 use self::evidence::Evidence;
 use crate::analysis::Place;
@@ -53,9 +53,6 @@ impl Detectors {
     pub fn call(&mut self, call: &Call, end_ns: u64, name: NameId, role: CallRole, is_active: bool) {
         self.idle.call(call, end_ns, name);
         self.waits.call(call, end_ns, name, role);
-        if role == CallRole::Pause {
-            self.unseen_work(false);
-        }
         if is_active {
             self.memory.call(call, end_ns, name, role);
         }
@@ -95,20 +92,29 @@ struct Sum {
 pub struct Findings(BTreeMap<FindingKind, Sum>);
 
 impl Findings {
-    pub fn add(&mut self, detectors: Detectors, place: Place, active_ns: u64) {
+    /// Every cost is time in which no kernel was seen to run, so work that went unseen voids it.
+    pub fn add(&mut self, detectors: Detectors, process: &Process, place: Place, active_ns: u64) {
+        if process.left_out.filter {
+            return;
+        }
+        let lost = process.losses;
+        let is_whole = !process.left_out.any() && lost.untraced_dispatches == 0 && lost.untraced_queues == 0;
         let Detectors { idle, launches, memory, waits } = detectors;
+        let least_ns = LEAST_COST_NS.max((LEAST_SHARE * active_ns as f64) as u64);
+        let (mut gaps, memory) = (idle.finish().only_if(is_whole), memory.finish());
+        for (_, evidence) in memory.iter().filter(|(_, evidence)| evidence.cost_ns >= least_ns) {
+            gaps.discount(&evidence.causes);
+        }
         let others = [
-            (FindingKind::IdleGaps, idle.finish()),
+            (FindingKind::IdleGaps, gaps),
             (FindingKind::LaunchBound, launches.finish()),
             (FindingKind::NeedlessSync, waits.finish()),
         ];
-        for (kind, evidence) in memory.finish().into_iter().chain(others) {
-            if evidence.cost_ns >= LEAST_COST_NS.max((LEAST_SHARE * active_ns as f64) as u64) {
-                let sum = self.0.entry(kind).or_default();
-                sum.evidence.absorb(evidence.placed(place));
-                sum.processes.push(place.process);
-                sum.active_ns = sum.active_ns.saturating_add(active_ns);
-            }
+        for (kind, evidence) in memory.into_iter().chain(others).filter(|it| it.1.cost_ns >= least_ns) {
+            let sum = self.0.entry(kind).or_default();
+            sum.evidence.absorb(evidence.placed(place));
+            sum.processes.push(place.process);
+            sum.active_ns = sum.active_ns.saturating_add(active_ns);
         }
     }
 

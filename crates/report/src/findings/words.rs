@@ -96,13 +96,17 @@ fn listed(blame: &Blame, names: &Names, quote: &str) -> Vec<String> {
 }
 
 fn gaps(evidence: &Evidence, names: &Names) -> String {
-    let Evidence { count, cost_ns, example, causes, ranges, .. } = evidence;
+    let Evidence { count, cost_ns, amount, example, causes, ranges, .. } = evidence;
+    let besides = match *amount {
+        0 => "The".into(),
+        ns => format!("Besides {} that other findings explain, the", time(ns)),
+    };
     let mut spent = vec![format!("{} outside traced calls", time(cost_ns.saturating_sub(causes.total_ns())))];
     if causes.total_ns() >= cost_ns / 100 {
         spent.extend(listed(causes, names, ""));
     }
     let mut text = format!(
-        "The GPU had nothing to do in {}, the longest {}. The thread that ended them spent {}.",
+        "The GPU had nothing to do in {}, the longest {}. {besides} thread that ended them spent {}.",
         counted(*count, "gap", "gaps"),
         time(example.end_ns - example.start_ns),
         spent.join(", "),

@@ -35,6 +35,7 @@ const format = {
 
 // A moment, with just the digits that tell it from one `step` later.
 function moment(ns, step) {
+  if (ns === 0) return "0";
   const [size, unit] = ns >= 1e9 ? [1e9, "s"] : ns >= 1e6 ? [1e6, "ms"] : [1e3, "µs"];
   const decimals = Math.max(0, Math.ceil(Math.log10(size / step) - 1e-9));
   return `${(ns / size).toFixed(decimals)} ${unit}`;

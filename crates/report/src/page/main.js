@@ -9,8 +9,14 @@ function findingCard({ title, cost, text, fix, example }) {
     timeline.frame(example.start_ns, example.end_ns, example.process);
     byId("timeline").scrollIntoView({ block: "nearest" });
   });
-  const heading = element("h3", {}, title, element("span", { className: "cost" }, cost), show);
-  return element("article", {}, heading, element("p", {}, text), element("p", {}, element("b", {}, "Fix: "), fix));
+  return element(
+    "article",
+    {},
+    element("h3", {}, title, show),
+    element("div", { className: "cost" }, `Costs ${cost}`),
+    element("p", {}, text.replace(/(\d) ([nµm]?s|[kMGT]?B)\b/g, "$1\u00a0$2")),
+    element("p", {}, element("b", {}, "Fix: "), fix),
+  );
 }
 
 document.title = `${data.subject} – wavetap`;

@@ -1,10 +1,10 @@
 // Draws the timeline. A frame costs at most one search for each pixel of each visible lane: events
 // that share a pixel become one column, which is paler the less of its time they fill.
 
-const LABELS = 190, AXIS = 22, ROW = 20;
+const LABELS = 190, AXIS = 22, ROW = 24;
 
 const KINDS = {
-  kernel: { label: "kernel", hue: 150, spread: 50, saturation: 48, light: 58 },
+  kernel: { label: "kernel", hue: 135, spread: 100, saturation: 48, light: 58 },
   copy: { label: "copy", hue: 36, spread: 16, saturation: 90, light: 60 },
   call: { label: "call", hue: 214, spread: 20, saturation: 72, light: 70 },
   wait: { label: "wait", hue: 2, spread: 10, saturation: 74, light: 73 },
@@ -19,11 +19,14 @@ function colour(kind, index) {
   return `hsl(${Math.round(hue + shift * spread)} ${saturation}% ${Math.round(light + shift * 12)}%)`;
 }
 
+// A block has room for a few letters, which a kernel's return type and namespaces would use up.
+const brief = ({ kind, text }) => (kind === "kernel" ? text.replace(/^(void )?((\w+|\(anonymous namespace\))::)*/, "") : text);
+
 class Painter {
   constructor(canvas, names) {
     this.canvas = canvas;
     this.pen = canvas.getContext("2d");
-    this.names = names;
+    this.labels = names.map(brief);
     this.colours = names.map(({ kind }, index) => colour(kind, index));
   }
 
@@ -78,7 +81,7 @@ class Painter {
     const power = 10 ** Math.floor(Math.log10(least));
     const step = power * [1, 2, 5, 10].find((factor) => power * factor >= least);
     const ticks = [];
-    for (let time = Math.ceil(from / step) * step; time < to; time += step) ticks.push([time, moment(time, step)]);
+    for (let time = Math.ceil(from / step) * step; time < to - 50 * perPixel; time += step) ticks.push([time, moment(time, step)]);
     return ticks;
   }
 
@@ -91,14 +94,8 @@ class Painter {
   }
 
   lane(lane, { from, to }, perPixel, y) {
-    const { pen } = this;
     const pixels = this.width - LABELS;
-    // Neighbouring columns that look alike are filled together.
-    let run = { name: 0, alpha: 0, left: 0, right: 0 };
-    const flush = () => {
-      pen.globalAlpha = run.alpha;
-      this.box(this.colours[run.name], LABELS + run.left, y + 2, run.right - run.left, ROW - 3);
-    };
+    const runs = [];
     for (let i = lane.firstEndingFrom(from); i < lane.length && lane.start[i] <= to; ) {
       const left = Math.max(0, (lane.start[i] - from) / perPixel);
       const right = Math.min(pixels, (lane.end[i] - from) / perPixel);
@@ -119,15 +116,24 @@ class Painter {
         if (matches) name = lane.name[lane.nextMatch(i)];
       }
       const edge = Math.max(column + 1, Math.floor(right));
-      if (run.name === name && run.alpha === alpha && run.right >= column) {
-        run.right = edge;
-      } else {
-        flush();
-        run = { name, alpha, left: column, right: edge };
-      }
+      const run = runs.at(-1);
+      if (run?.name === name && run.alpha === alpha && run.right >= column) run.right = edge;
+      else runs.push({ name, alpha, left: column, right: edge });
       i = next;
     }
-    flush();
+    this.columns(runs, y);
+  }
+
+  // Changing the colour costs more than filling, so columns of one colour are filled in a row.
+  columns(runs, y) {
+    const { pen } = this;
+    let last = null;
+    for (const run of runs.sort((a, b) => a.name - b.name || a.alpha - b.alpha)) {
+      if (run.name !== last?.name) pen.fillStyle = this.colours[run.name];
+      if (run.alpha !== last?.alpha) pen.globalAlpha = run.alpha;
+      pen.fillRect(LABELS + run.left, y + 2, run.right - run.left, ROW - 3);
+      last = run;
+    }
     pen.globalAlpha = 1;
   }
 
@@ -141,7 +147,7 @@ class Painter {
     const prefix = count > 1 ? `${format.count(count)} merged: ` : count === 0 ? "unfinished: " : "";
     pen.globalAlpha = dimmed ? 0.3 : 1;
     pen.fillStyle = "#10151d";
-    const text = shorten(prefix + this.names[lane.name[i]].text, Math.floor((width - 6) / 7));
+    const text = shorten(prefix + this.labels[lane.name[i]], Math.floor((width - 6) / 7));
     pen.fillText(text, x + 3, y + ROW / 2 + 1, width - 6);
   }
 
