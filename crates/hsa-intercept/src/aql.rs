@@ -160,8 +160,8 @@ impl Packet {
 
     /// Only for a packet that has not been published.
     #[inline]
-    pub fn set_completion_signal(&self, signal: Signal) {
-        self.completion_signal.store(signal.handle(), Relaxed);
+    pub fn set_completion_signal(&self, signal: Option<Signal>) {
+        self.completion_signal.store(signal.map_or(0, Signal::handle), Relaxed);
         // A ring in device memory is write-combined, and ordinary ordering does not cover that.
         // SAFETY: every x86-64 processor has SSE.
         unsafe { std::arch::x86_64::_mm_sfence() };

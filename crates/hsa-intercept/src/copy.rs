@@ -1,6 +1,9 @@
 //! The runtime's asynchronous copies. They are followed through their completion signals, as
 //! packets are, and timed on the clock of the agent that performs them.
 
+use std::sync::atomic::{AtomicU32, Ordering::SeqCst};
+use std::time::{Duration, Instant};
+
 use once_cell::race::OnceBool;
 use wavetap_preload::boundary;
 
@@ -8,6 +11,20 @@ use crate::agents::Known;
 use crate::runtime::{SUCCESS, Status};
 use crate::signal::{Signal, Use};
 use crate::{Interest, MemoryCopy, Work, follow, session};
+
+/// Copies that the runtime may have begun, and that the harvest has yet to be given.
+static SUBMITTING: AtomicU32 = AtomicU32::new(0);
+
+/// Waits for those, but not for long: threads may overlap without end.
+pub(crate) fn await_submissions() {
+    let started = Instant::now();
+    while SUBMITTING.load(SeqCst) != 0
+        && session::is_attached()
+        && started.elapsed() < Duration::from_millis(20)
+    {
+        std::thread::sleep(Duration::from_micros(20));
+    }
+}
 
 /// One end of a copy.
 #[derive(Clone, Copy)]
@@ -68,18 +85,23 @@ pub(crate) fn submit(
         ))
     });
     let Some((listener, mut flight, performer)) = begun else { return submit(signal) };
+    SUBMITTING.fetch_add(1, SeqCst);
     (flight.index, flight.ordered) = (0, false);
     let replacement = flight.replacement().inspect(|signal| signal.set_ticks(Use::Copy, Default::default()));
     let status = submit(replacement.map_or(signal, Signal::handle));
-    boundary((), || {
+    let traced = boundary(false, || {
         if status != SUCCESS {
             if flight.traced {
                 listener.refused(&flight.job);
             }
             follow::cancel(listener, flight);
-        } else if follow::launch(flight, &performer.copies) {
-            listener.pace();
+            return false;
         }
+        follow::launch(flight, &performer.copies)
     });
+    SUBMITTING.fetch_sub(1, SeqCst);
+    if traced {
+        boundary((), || listener.pace());
+    }
     status
 }

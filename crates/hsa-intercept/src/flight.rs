@@ -9,9 +9,10 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use crossbeam::utils::CachePadded;
 use parking_lot::Mutex;
+use wavetap_preload::map::HandleMap;
 
 use crate::mailbox::{Mailbox, Node, Stack};
-use crate::signal::{Signal, Use};
+use crate::signal::{Layout, Signal, Use};
 use crate::watch::{Ending, Outcome, Watch};
 use crate::{Job, runtime};
 
@@ -49,7 +50,7 @@ struct Home(CachePadded<Mailbox<Flight>>);
 
 /// Homes of threads that have ended.
 static VACANT: Mutex<Vec<&'static Home>> = Mutex::new(Vec::new());
-static SIGNALS: Mutex<Vec<Signal>> = Mutex::new(Vec::new());
+static SIGNALS: HandleMap<Layout> = HandleMap::new();
 /// Counts the runtime's lives. A signal of an earlier one is gone.
 static EPOCH: AtomicU32 = AtomicU32::new(0);
 
@@ -97,16 +98,15 @@ pub(crate) fn give_back(flight: Boxed) {
     flight.home.0.push(flight);
 }
 
-/// Destroys every signal of ours. The runtime is about to shut down.
-pub(crate) fn destroy_signals() {
-    EPOCH.fetch_add(1, Relaxed);
-    std::mem::take(&mut *SIGNALS.lock()).into_iter().for_each(runtime::destroy_signal);
+#[inline]
+pub(crate) fn is_ours(signal: Signal) -> bool {
+    SIGNALS.get(signal.handle()).is_some()
 }
 
-/// The runtime has shut down, and taken our signals with it.
-pub(crate) fn forget_signals() {
+/// Ends the life of every signal of ours, as the runtime is about to end its own or has done so.
+pub(crate) fn retire_signals(destroy: impl Fn(Signal)) {
     EPOCH.fetch_add(1, Relaxed);
-    SIGNALS.lock().clear();
+    SIGNALS.entries().filter_map(|(handle, _)| SIGNALS.remove(handle)).map(Signal).for_each(destroy);
 }
 
 impl Flight {
@@ -144,7 +144,7 @@ impl Flight {
         self.epoch = EPOCH.load(Relaxed);
         self.signal = runtime::create_quiet_signal().inspect(|&signal| {
             signal.rearm();
-            SIGNALS.lock().push(signal);
+            SIGNALS.get_or_insert(signal.handle(), || signal.0);
         });
         self.signal
     }
@@ -194,11 +194,11 @@ impl Flight {
             return None;
         }
         // The thread that settled it is between two stores.
-        loop {
-            match self.outcome?.get() {
-                None => std::thread::yield_now(),
-                ending => return ending,
+        let mut tries = (0..1000).inspect(|&tries| {
+            if tries > 0 {
+                std::thread::yield_now()
             }
-        }
+        });
+        tries.find_map(|_| self.outcome?.get())
     }
 }

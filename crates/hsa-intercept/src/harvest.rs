@@ -4,12 +4,14 @@
 //! before its call has been reported, by it or by another. No tool code runs under that lock, and
 //! no launch takes it.
 
+use std::cell::Cell;
 use std::collections::VecDeque;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
-use parking_lot::Mutex;
 use wavetap_clock::{Span, Timeline};
+use wavetap_preload::lock::{Guard, Lock};
+use wavetap_preload::report;
 use wavetap_preload::time::now_ns;
 
 use crate::agents::Known;
@@ -54,15 +56,25 @@ struct Harvest {
     passed_over: Vec<Boxed>,
 }
 
-static HARVEST: Mutex<Harvest> = Mutex::new(Harvest {
-    gpus: Vec::new(),
-    lanes: Vec::new(),
-    paused: false,
-    forwards: 0,
-    ever_ended: 0,
-    ended: Vec::new(),
-    passed_over: Vec::new(),
-});
+thread_local!(static INSIDE: Cell<bool> = const { Cell::new(false) });
+
+static HARVEST: Lock<Harvest> = Lock::new(
+    Harvest {
+        gpus: Vec::new(),
+        lanes: Vec::new(),
+        paused: false,
+        forwards: 0,
+        ever_ended: 0,
+        ended: Vec::new(),
+        passed_over: Vec::new(),
+    },
+    &INSIDE,
+);
+
+/// `None` also while the runtime's memory may not be touched.
+fn running() -> Option<Guard<'static, Harvest>> {
+    session::is_attached().then(|| HARVEST.lock())?.filter(|harvest| !harvest.paused)
+}
 
 /// What a pass found.
 #[derive(Clone, Copy, Default)]
@@ -81,17 +93,20 @@ pub fn harvest() {
     }
 }
 
+/// As [`harvest`], for a caller that may have learnt of a copy's end from another thread's signal.
+pub fn harvest_for_flush() {
+    crate::copy::await_submissions();
+    harvest();
+}
+
 pub(crate) fn pass() -> Progress {
-    if !session::is_attached() {
-        return Progress::default();
-    }
-    let mut harvest = HARVEST.lock();
-    if harvest.paused { Progress::default() } else { harvest.pass() }
+    running().map(|mut harvest| harvest.pass()).unwrap_or_default()
 }
 
 /// Keeps the fit of each busy GPU's clock current, so that a wait seldom has to.
 pub(crate) fn refresh_clocks() {
-    let Harvest { gpus, lanes, paused: false, .. } = &mut *HARVEST.lock() else { return };
+    let Some(mut harvest) = running() else { return };
+    let Harvest { gpus, lanes, .. } = &mut *harvest;
     for lane in lanes.iter().filter(|lane| !lane.flights.is_empty()) {
         gpus[lane.gpu].refresh(None);
     }
@@ -108,7 +123,7 @@ pub fn drain() {
         if progress.ever_ended != ever_ended {
             (last_end, ever_ended) = (Instant::now(), progress.ever_ended);
         }
-        let waiting = session::is_attached() && HARVEST.lock().flights().any(|flight| flight.traced);
+        let waiting = running().is_some_and(|mut harvest| harvest.flights().any(|flight| flight.traced));
         if !waiting || last_end.elapsed() > PATIENCE || started.elapsed() > LIMIT {
             return;
         }
@@ -121,7 +136,12 @@ pub fn write_off() {
     if !session::is_attached() {
         return;
     }
-    let mut harvest = HARVEST.lock();
+    let Some(mut harvest) = HARVEST.lock() else {
+        LOSSES.unfinished_dispatches.fetch_add(1, Relaxed);
+        return report!(
+            "a signal handler ends the program in the middle of a harvest, so its last kernels are missing"
+        );
+    };
     if !harvest.paused {
         harvest.pass();
     }
@@ -136,7 +156,7 @@ fn abandon(flight: &mut Boxed) {
 }
 
 pub(crate) fn add_agent(known: &'static Known) {
-    let mut harvest = HARVEST.lock();
+    let Some(mut harvest) = HARVEST.lock() else { return };
     let gpu = harvest.gpus.len();
     harvest.gpus.push(GpuClock::new(known));
     harvest.lanes.push(Lane::new(&known.copies, gpu));
@@ -146,7 +166,7 @@ pub(crate) fn add_agent(known: &'static Known) {
 
 /// Returns the listener's id of the queue's GPU, or `None` if the agent is no GPU.
 pub(crate) fn add_queue(queue: &'static Queue, agent: Agent) -> Option<u64> {
-    let mut harvest = HARVEST.lock();
+    let mut harvest = HARVEST.lock()?;
     let gpu = harvest.gpus.iter().position(|gpu| gpu.known.agent == agent && gpu.known.is_gpu)?;
     harvest.lanes.push(Lane::new(&queue.submitted, gpu));
     harvest.gpus[gpu].refresh(None);
@@ -155,7 +175,7 @@ pub(crate) fn add_queue(queue: &'static Queue, agent: Agent) -> Option<u64> {
 
 /// The queue has been destroyed. What had not finished by then never will.
 pub(crate) fn remove_queue(queue: &'static Queue) {
-    let mut harvest = HARVEST.lock();
+    let Some(mut harvest) = HARVEST.lock() else { return };
     let Some(lane) = harvest.lanes.iter().position(|lane| std::ptr::eq(lane.submitted, &*queue.submitted))
     else {
         return;
@@ -174,12 +194,14 @@ pub(crate) fn between_passes(body: impl FnOnce()) {
 }
 
 pub(crate) fn set_paused(paused: bool) {
-    HARVEST.lock().paused = paused;
+    if let Some(mut harvest) = HARVEST.lock() {
+        harvest.paused = paused;
+    }
 }
 
 /// The runtime has shut down, while we were paused.
 pub(crate) fn forget_all() {
-    let mut harvest = HARVEST.lock();
+    let Some(mut harvest) = HARVEST.lock() else { return };
     (0..harvest.lanes.len()).for_each(|lane| harvest.give_up(lane));
     harvest.lanes.clear();
     harvest.gpus.clear();

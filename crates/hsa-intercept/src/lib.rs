@@ -37,10 +37,10 @@ pub use events::{
     AgentFacts, AgentIdentity, Dispatch, Interest, Job, Listener, Losses, MemoryCopy, Note, Scratch,
     ScratchAction, Submitter, Work,
 };
-pub use harvest::{drain, harvest, write_off};
+pub use harvest::{drain, harvest, harvest_for_flush, write_off};
 pub use runtime::runtime_version;
 pub use session::{
     Attached, attach, is_attached, is_forked_child, losses, set_interest, set_listener, start_harvesting,
 };
-pub use table::{ApiTable, Part, Search, search};
+pub use table::{ApiTable, Part, Search, runtime_is_constructed, search};
 pub use wavetap_clock::Interval;

@@ -254,6 +254,20 @@ impl HeldIndex {
         }
     }
 
+    /// Publishes slots that have just been reserved, filled or not, as the runtime itself would.
+    /// Returns false if they are too many to keep track of.
+    #[inline]
+    pub fn pass_unread(&self, raw: RawQueue, start: u64, end: u64) -> bool {
+        let fits = end <= self.published() + self.stamp_count();
+        for (slot, lap) in self.free_stamps(start, end) {
+            let passed =
+                |stamp| Stamp(stamp).unclaimed_by(lap).map(|_| Stamp::new(lap, Stage::Prepared, 0).0);
+            let _ = slot.fetch_update(SeqCst, Relaxed, passed);
+        }
+        self.publish(raw);
+        fits
+    }
+
     /// Notes that the program has rung for everything below `end`.
     pub fn owe(&self, end: u64) {
         self.owed.fetch_max(end, SeqCst);

@@ -27,6 +27,8 @@ pub(crate) struct Queue {
     references: AtomicU32,
     /// Its dispatches pass us by, and nobody has been told yet.
     unreported: AtomicBool,
+    /// How often in a row the timer has had to publish a packet, with no doorbell in between.
+    unrung: AtomicU32,
     pub submitted: CachePadded<Mailbox<Flight>>,
 }
 
@@ -63,10 +65,24 @@ impl Queue {
         None
     }
 
+    #[inline]
+    pub fn note_doorbell(&self) {
+        self.unrung.store(0, Relaxed);
+    }
+
+    /// A program that writes the doorbell's register itself would wait for the timer at every launch.
+    pub fn note_missing_doorbell(&self) {
+        if self.unrung.fetch_add(1, Relaxed) >= 2 {
+            self.let_go();
+        }
+    }
+
     /// Stops holding the index, and says so once somebody wants dispatches.
     #[cold]
     pub fn let_go(&self) {
-        if self.raw().is_some_and(|raw| self.index.let_go(raw)) {
+        let debt = self.index.debt();
+        if let Some(raw) = self.raw().filter(|&raw| self.index.let_go(raw)) {
+            debt.inspect(|end| runtime::ring_doorbell(raw, end - 1));
             self.unreported.store(true, SeqCst);
         }
         if session::interest() != Interest::None
@@ -76,7 +92,9 @@ impl Queue {
             session::LOSSES.untraced_queues.fetch_add(1, Relaxed);
             let cause = match self.agent() {
                 0 => "it is older than the tracer, and this runtime cannot name its GPU",
-                _ => "its write index moves without the runtime's calls, as in device-side enqueue",
+                _ => {
+                    "its write index or its doorbell is written without the runtime's calls, as in device-side enqueue"
+                }
             };
             report!("queue {} is not traced: {cause}", self.id());
         }
@@ -126,6 +144,7 @@ fn adopt(raw: RawQueue, agent: Option<Agent>) -> &'static Queue {
         queue.raw.set(Some(raw.0));
         queue.id.store(LAST_ID.fetch_add(1, Relaxed) + 1, Relaxed);
         queue.references.store(1, Relaxed);
+        queue.note_doorbell();
         queue.index.hold(raw);
         let agent = agent.and_then(|agent| harvest::add_queue(queue, agent));
         queue.agent.store(agent.unwrap_or(0), Relaxed);
@@ -145,6 +164,7 @@ fn unused_of_size(size: u64) -> &'static Queue {
             agent: AtomicU64::new(0),
             references: AtomicU32::new(0),
             unreported: AtomicBool::new(false),
+            unrung: AtomicU32::new(0),
             submitted: Default::default(),
         })),
     }
@@ -167,7 +187,8 @@ fn forget(address: u64, queue: &'static Queue) {
     for (doorbell, _) in BY_DOORBELL.entries().filter(|(_, known)| std::ptr::eq(*known, queue)) {
         BY_DOORBELL.remove(doorbell);
     }
-    crate::timer::without_touching_queues(|| queue.raw.set(None));
+    queue.raw.set(None);
+    crate::timer::await_leaving(queue);
 }
 
 pub(crate) fn all() -> impl Iterator<Item = &'static Queue> {

@@ -163,10 +163,11 @@ pub(crate) fn shut_down<R>(shut_down: impl FnOnce() -> R) -> R {
         harvest::write_off();
         code_object::unload_all();
     }
-    timer::without_touching_queues(|| SHUTTING_DOWN.store(true, SeqCst));
+    SHUTTING_DOWN.store(true, SeqCst);
+    queues::all().for_each(timer::await_leaving);
     harvest::set_paused(true);
     if surely_last {
-        flight::destroy_signals();
+        flight::retire_signals(runtime::destroy_signal);
     }
     let result = shut_down();
     if runtime::system_ticks_per_second().is_none() {
@@ -176,7 +177,7 @@ pub(crate) fn shut_down<R>(shut_down: impl FnOnce() -> R) -> R {
         queues::forget_all();
         agents::forget_all();
         watch::forget_all();
-        flight::forget_signals();
+        flight::retire_signals(drop);
         code_object::unload_all();
         TABLE.store(0, SeqCst);
     }

@@ -43,7 +43,7 @@ pub(crate) struct Ticks {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Signal(&'static Layout);
+pub(crate) struct Signal(pub &'static Layout);
 
 impl Signal {
     /// # Safety

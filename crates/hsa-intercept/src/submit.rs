@@ -10,23 +10,38 @@ use crate::aql::{Packet, RawQueue};
 use crate::queue::Claim;
 use crate::queues::Queue;
 use crate::signal::Use;
-use crate::{Interest, Listener, Work, code_object, follow, runtime, session, timer};
+use crate::{Interest, Listener, Work, code_object, flight, follow, runtime, session, timer};
 
-/// The program rings for every packet up to `index`. Returns false if the queue is not held, and
-/// the program's own store must go through.
+/// The program has moved its write index on from `start`.
+#[inline]
+pub(crate) fn reserved(queue: &Queue, raw: RawQueue, start: u64, end: u64) {
+    if session::interest() != Interest::None {
+        // The timer publishes packets whose doorbell never comes through us.
+        timer::wake();
+    } else if !queue.index.pass_unread(raw, start, end) {
+        queue.let_go();
+    }
+}
+
+/// The program rings for every packet up to `index`. Returns false if the program's own store must go
+/// through as well.
 #[inline]
 pub(crate) fn ring(queue: &'static Queue, index: u64) -> bool {
     let Some(raw) = queue.held() else { return false };
     let end = index.saturating_add(1);
     let (own, traced) = prepare_all(queue, raw, Claim::OwnedBy(thread::id()));
     let last = publish(queue, raw);
-    if last.is_none_or(|last| last < index) && !ring_for_others(queue, raw, end, own) {
-        return false;
-    }
+    queue.note_doorbell();
+    // Whoever moved the index over this packet may not have rung for it.
+    let done = match last {
+        Some(last) if last >= index => true,
+        _ if index < queue.index.published() => false,
+        _ => ring_for_others(queue, raw, end, own),
+    };
     if let Some(listener) = session::listener().filter(|_| traced) {
         listener.pace();
     }
-    true
+    done
 }
 
 /// Deals with a doorbell that covers more than its own thread's packets could publish.
@@ -45,9 +60,7 @@ fn ring_for_others(queue: &'static Queue, raw: RawQueue, end: u64, had_own: bool
     // The owners of the missing packets will normally ring in a moment. The timer is for those
     // that never do.
     queue.index.owe(end);
-    if queue.index.debt().is_some() {
-        timer::start_and_wake();
-    }
+    timer::wake();
     true
 }
 
@@ -90,14 +103,15 @@ fn prepare(listener: &dyn Listener, queue: &'static Queue, packet: &Packet, inde
             code_object::kernel_id(packet.kernel_object()),
         ))
     });
-    let Some(mut flight) =
-        follow::begin(listener, work, owner, Use::Packet, packet.completion_signal(header))
-    else {
-        return false;
-    };
-    if let Some(signal) = flight.replacement() {
-        packet.set_completion_signal(signal);
+    // A program that writes only the fields that it uses leaves our signal of the last lap in the slot.
+    let found = packet.completion_signal(header);
+    let own_signal = found.filter(|&signal| !flight::is_ours(signal));
+    let flight = follow::begin(listener, work, owner, Use::Packet, own_signal);
+    let replacement = flight.as_ref().and_then(|flight| flight.replacement());
+    if replacement.is_some() || found.is_some() != own_signal.is_some() {
+        packet.set_completion_signal(replacement);
     }
+    let Some(mut flight) = flight else { return false };
     flight.index = index;
     flight.ordered = header.is_ordered();
     follow::launch(flight, &queue.submitted)

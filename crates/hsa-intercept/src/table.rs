@@ -14,7 +14,7 @@ use std::sync::atomic::Ordering::{Relaxed, Release};
 
 use wavetap_abi::hsa::amd_ext;
 
-pub use self::search::{Search, search};
+pub use self::search::{Search, runtime_is_constructed, search};
 
 /// The tables that the root table points to, in its order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

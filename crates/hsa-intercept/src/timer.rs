@@ -1,15 +1,17 @@
 //! The thread that harvests while work is in flight, and parks otherwise.
 //!
-//! It also pays a queue's debt: packets that were rung for, whose own threads never ring.
+//! It also pays a queue's debt: finished packets whose own threads never ring for them through us.
 
-use std::sync::atomic::AtomicBool;
+use std::cell::Cell;
 use std::sync::atomic::Ordering::{Relaxed, SeqCst};
+use std::sync::atomic::{AtomicBool, fence};
 use std::time::{Duration, Instant};
 
-use parking_lot::ReentrantMutex;
+use wavetap_preload::map::StaticRef;
 use wavetap_preload::thread::Bell;
 use wavetap_preload::{boundary, report};
 
+use crate::queues::Queue;
 use crate::{harvest, queues, session, submit};
 
 /// Each tick may take a core from the program, and a wait harvests for itself anyway.
@@ -30,8 +32,10 @@ static AWAKE: AtomicBool = AtomicBool::new(false);
 static PARKED: AtomicBool = AtomicBool::new(true);
 static HURRIED: AtomicBool = AtomicBool::new(false);
 static BELL: Bell = Bell::new();
-/// Held while the timer touches queues' memory. A tool's callback may destroy a queue meanwhile.
-static TOUCHING_QUEUES: ReentrantMutex<()> = ReentrantMutex::new(());
+/// The queue whose memory the timer is touching. This is no lock, because tool code runs meanwhile.
+static TOUCHING: StaticRef<Queue> = StaticRef::none();
+
+thread_local!(static IS_TIMER: Cell<bool> = const { Cell::new(false) });
 
 pub(crate) fn start() {
     let Some(listener) = session::listener() else { return };
@@ -58,11 +62,6 @@ pub(crate) fn wake() {
     }
 }
 
-pub(crate) fn start_and_wake() {
-    start();
-    wake();
-}
-
 /// Call this after adding work that the program is waiting for.
 pub(crate) fn hurry() {
     AWAKE.store(true, SeqCst);
@@ -71,9 +70,12 @@ pub(crate) fn hurry() {
     }
 }
 
-pub(crate) fn without_touching_queues(body: impl FnOnce()) {
-    let _touching = TOUCHING_QUEUES.lock();
-    body();
+/// Returns once the timer has left a queue that has been closed to it.
+pub(crate) fn await_leaving(queue: &Queue) {
+    fence(SeqCst);
+    while !IS_TIMER.get() && TOUCHING.get().is_some_and(|touched| std::ptr::eq(touched, queue)) {
+        std::thread::sleep(FAST_TICK);
+    }
 }
 
 /// The thread did not come along into this forked child.
@@ -83,6 +85,7 @@ pub(crate) fn forget_thread() {
 }
 
 fn run() {
+    IS_TIMER.set(true);
     let now = Instant::now();
     let mut timer = Timer { last_work: now, last_end: now, ever_ended: 0, debts: Vec::new() };
     loop {
@@ -141,17 +144,34 @@ impl Timer {
     }
 
     fn pay_debts(&mut self, now: Instant) {
-        let _touching = TOUCHING_QUEUES.lock();
         let old = std::mem::take(&mut self.debts);
-        for queue in queues::all().filter(|_| session::is_attached() && !session::shutting_down()) {
-            let (Some(end), Some(raw)) = (queue.index.debt(), queue.raw()) else { continue };
+        for queue in queues::all().filter(|_| session::is_attached()) {
             let published = queue.index.published();
+            let Some(reserved) = queue.index.reserved().filter(|&reserved| reserved > published) else {
+                continue;
+            };
             let known = old.iter().find(|debt| (debt.queue, debt.published) == (queue.id(), published));
             let since = known.map_or(now, |debt| debt.since);
-            if now - since >= GRACE {
-                submit::take_over(queue, raw, end);
-            }
             self.debts.push(Debt { queue: queue.id(), published, since });
+            if now - since >= GRACE {
+                TOUCHING.set(Some(queue));
+                fence(SeqCst);
+                boundary((), || pay(queue, published, reserved));
+                TOUCHING.set(None);
+            }
+        }
+    }
+}
+
+fn pay(queue: &'static Queue, published: u64, reserved: u64) {
+    let Some(raw) = queue.raw().filter(|_| session::is_attached() && !session::shutting_down()) else {
+        return;
+    };
+    if queue.index.is_filled(raw, published) {
+        let debt = queue.index.debt();
+        submit::take_over(queue, raw, debt.unwrap_or(reserved));
+        if debt.is_none() && queue.index.published() > published {
+            queue.note_missing_doorbell();
         }
     }
 }

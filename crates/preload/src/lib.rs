@@ -4,6 +4,7 @@
 
 pub mod env;
 pub mod library;
+pub mod lock;
 pub mod log;
 pub mod map;
 pub mod per_thread;

@@ -15,6 +15,22 @@ pub fn at_exit(hook: extern "C" fn()) {
     unsafe { libc::atexit(hook) };
 }
 
+/// Whether the loader is still running the constructors of the program's libraries. An exit hook
+/// that is registered then runs only after those libraries' destructors.
+pub fn is_starting_up() -> bool {
+    let mut frames = [std::ptr::null_mut(); 256];
+    // SAFETY: there is room for as many frames as it is told.
+    let count = unsafe { libc::backtrace(frames.as_mut_ptr(), frames.len() as libc::c_int) } as usize;
+    let outermost = frames[..count].last().filter(|_| count < frames.len() && is_main_thread());
+    let library = outermost.and_then(|&frame| crate::library::path_of(frame));
+    library
+        .is_some_and(|path| path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"ld-")))
+}
+
+pub fn is_main_thread() -> bool {
+    crate::thread::id() == std::process::id()
+}
+
 /// Sets a variable for a runtime that has yet to read it.
 pub fn set_variable(name: &str, value: &OsStr) {
     // SAFETY: this races only with another thread's `getenv`, and only when the variable is new.

@@ -140,7 +140,7 @@ impl Buffer {
     /// wait for the GPU.
     pub fn flush(&self) -> Result {
         require(!life::is_over() && !self.is_closed(), ROCPROFILER_STATUS_ERROR_FINALIZED)?;
-        wavetap_hsa_intercept::harvest();
+        wavetap_hsa_intercept::harvest_for_flush();
         deferred::catch_up(Duration::from_millis(100));
         self.deliver_all(Patience::Unlimited)
     }

@@ -215,7 +215,7 @@ impl Context {
             phase,
             payload,
         };
-        call::as_tool(|| callback.call(record, data));
+        crate::presence::enter(self, || callback.call(record, data));
     }
 }
 

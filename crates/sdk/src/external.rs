@@ -131,5 +131,5 @@ pub(crate) fn requested(
     internal: u64,
 ) -> Option<u64> {
     let request = context.external.request.get().filter(|request| request.kinds >> kind.0 & 1 == 1)?;
-    crate::call::as_tool(|| request.callback.call(thread, context.id, kind, operation, internal))
+    crate::presence::enter(context, || request.callback.call(thread, context.id, kind, operation, internal))?
 }

@@ -63,7 +63,7 @@ pub(crate) fn attach(table: ApiTable, late: bool) -> bool {
     let attached = intercept::attach(table, late);
     match attached {
         // Exit handlers run newest first, and ours needs the runtime's statics.
-        Attached::Now => life::end_at_exit(),
+        Attached::Now => crate::exit::end_before_existing_statics(),
         Attached::Already => {}
         Attached::OtherRuntime => report!("a second copy of the HSA runtime has started, and is not traced"),
     }
@@ -83,6 +83,17 @@ pub(crate) fn attach_if_missed() {
              is traced; load the tool earlier, or set LD_PRELOAD={}",
             library::own_path().unwrap_or_else(|| "librocprofiler-sdk.so.1".into()).display()
         ),
+    }
+}
+
+/// ROCr 5 has passed us by if another library's constructor started it before ours ran.
+pub(crate) fn catch_up_at_start_up() {
+    if intercept::runtime_is_constructed()
+        && process::is_starting_up()
+        && intercept::search() != Search::NoRuntime
+    {
+        life::start();
+        attach_if_missed();
     }
 }
 

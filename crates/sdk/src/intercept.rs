@@ -19,6 +19,7 @@ pub(crate) struct Offered {
 
 struct Subscriber {
     callback: Callback<rocprofiler_intercept_library_cb_t>,
+    client: u32,
     kinds: u32,
     /// The serial number of the last table that it has been shown.
     seen: u64,
@@ -35,7 +36,12 @@ static STATE: Mutex<State> = Mutex::new(State { tables: Vec::new(), subscribers:
 pub(crate) fn subscribe(callback: Callback<rocprofiler_intercept_library_cb_t>, kinds: u32) -> Result {
     life::require_window_or_earlier()?;
     require(callback.0.is_some(), INVALID_ARGUMENT)?;
-    STATE.lock().subscribers.push(Subscriber { callback, kinds, seen: 0 });
+    STATE.lock().subscribers.push(Subscriber {
+        callback,
+        client: life::configuring_client().unwrap_or(0),
+        kinds,
+        seen: 0,
+    });
     Ok(())
 }
 
@@ -54,6 +60,7 @@ pub(crate) fn catch_up() {
     let mut due = Vec::new();
     let mut state = STATE.lock();
     let State { tables, subscribers } = &mut *state;
+    subscribers.retain(|subscriber| !life::has_been_finalized(subscriber.client));
     for subscriber in subscribers {
         let unseen = tables
             .iter()

@@ -43,8 +43,9 @@ enum Stage {
     Found,
     Configured(Hooks),
     Live(Hooks),
-    /// It has opted out, thrown from its set-up, or been finalized.
+    /// It has opted out, thrown from its set-up, or is being finalized.
     Gone,
+    Finalized,
 }
 
 /// A client's handle is its position here plus one.
@@ -78,6 +79,13 @@ pub(crate) fn is_replaying() -> bool {
 /// The tool that is being set up. Outside a window, configuration is locked.
 pub(crate) fn configuring_client() -> Result<u32> {
     require(WINDOW.load(Acquire) != 0 && !is_inert(), LOCKED).map(|()| CONFIGURING.load(Acquire))
+}
+
+/// Handle 0 is nobody's.
+pub(crate) fn has_been_finalized(handle: u32) -> bool {
+    handle
+        .checked_sub(1)
+        .is_some_and(|index| matches!(CLIENTS.lock()[index as usize].stage, Stage::Finalized))
 }
 
 /// For what may also be set up before the first window.
@@ -191,21 +199,15 @@ impl Drop for Window {
             context::all().filter(|context| context.client == thrower).for_each(context::Context::close);
         }
         // Registered after the tools' set-up, this runs before their statics are destroyed.
-        end_at_exit();
+        crate::exit::end_before_existing_statics();
         INITIALIZED.store(AFTER, SeqCst);
         WINDOW.store(0, SeqCst);
     }
 }
 
-pub(crate) fn end_at_exit() {
-    extern "C" fn hook() {
-        boundary((), end);
-    }
-    process::at_exit(hook);
-}
-
 extern "C" fn after_fork() {
     INERT.store(true, SeqCst);
+    crate::threads::forget_in_child();
 }
 
 /// Given to each tool. A sole tool ends the whole SDK, one of several only itself.
@@ -231,7 +233,7 @@ extern "C" fn finalize_on_request(id: rocprofiler_client_id_t) {
     });
 }
 
-fn end() {
+pub(crate) fn end() {
     if is_inert() || FINALIZED.compare_exchange(BEFORE, DURING, SeqCst, SeqCst).is_err() {
         return;
     }
@@ -246,7 +248,12 @@ fn end() {
 
 fn finalize(handle: u32) {
     const PATIENCE: Duration = Duration::from_secs(2);
-    let Stage::Live(hooks) = set_stage(handle, Stage::Gone) else { return };
+    let hooks = {
+        let stage = &mut CLIENTS.lock()[handle as usize - 1].stage;
+        let Stage::Live(hooks) = *stage else { return };
+        *stage = Stage::Gone;
+        hooks
+    };
     let contexts = || context::all().filter(|context| context.client == handle);
     // An id retires after its last callback, and only into a running context.
     deferred::catch_up(PATIENCE);
@@ -256,6 +263,8 @@ fn finalize(handle: u32) {
     buffer::deliver_all_of(handle);
     was_running.into_iter().for_each(code_object::retract_all);
     contexts().for_each(context::Context::close);
+    crate::presence::await_absence(handle, PATIENCE);
     hooks.finalize();
     buffer::close_all_of(handle);
+    set_stage(handle, Stage::Finalized);
 }

@@ -2,35 +2,49 @@
 
 use std::cell::Cell;
 use std::io;
+use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 
 use parking_lot::Mutex;
 use wavetap_abi::sdk::rocprofiler_internal_thread_library_cb_t;
 
 use crate::foreign::Callback;
+use crate::life;
 
 type Notice = Callback<rocprofiler_internal_thread_library_cb_t>;
 
-/// What to call before and after.
-static NOTICES: Mutex<Vec<(Notice, Notice)>> = Mutex::new(Vec::new());
+static COUNT: AtomicUsize = AtomicUsize::new(0);
+/// What to call before and after, and whose they are.
+static NOTICES: Mutex<Vec<(Notice, Notice, u32)>> = Mutex::new(Vec::new());
 
 thread_local!(static IS_OURS: Cell<bool> = const { Cell::new(false) });
 
 pub(crate) fn add_notices(before: Notice, after: Notice) {
-    NOTICES.lock().push((before, after));
+    NOTICES.lock().push((before, after, life::configuring_client().unwrap_or(0)));
 }
 
 pub(crate) fn spawn(name: &str, body: impl FnOnce() + Send + 'static) -> io::Result<()> {
-    let notices = NOTICES.lock().clone();
-    notices.iter().for_each(|(before, _)| before.call());
+    let mut notices = NOTICES.lock().clone();
+    notices.retain(|&(.., client)| !life::has_been_finalized(client));
+    notices.iter().for_each(|(before, ..)| before.call());
     let spawned = wavetap_preload::thread::spawn(name, || {
         IS_OURS.set(true);
         body();
     });
-    notices.iter().for_each(|(_, after)| after.call());
+    COUNT.fetch_add(spawned.is_ok().into(), SeqCst);
+    notices.iter().for_each(|(_, after, _)| after.call());
     spawned
 }
 
 /// Whether the calling thread is one of the SDK's. Those must not wait for each other for long.
 pub(crate) fn is_ours() -> bool {
     IS_OURS.get()
+}
+
+/// How many threads the SDK has in this process. None of them ever ends.
+pub(crate) fn count() -> usize {
+    COUNT.load(SeqCst)
+}
+
+pub(crate) fn forget_in_child() {
+    COUNT.store(0, SeqCst);
 }

@@ -6,6 +6,7 @@ mod buffers;
 mod callbacks;
 mod contexts;
 mod harmless;
+mod hazards;
 mod life_cycle;
 mod queues;
 mod scale;

@@ -9,7 +9,7 @@ use super::put;
 use crate::aql::RawQueue;
 use crate::queues::{self, Queue};
 use crate::runtime::{Agent, ERROR, SUCCESS, Status, call};
-use crate::{ApiTable, Part, session, table};
+use crate::{ApiTable, Part, session, submit, table};
 
 pub(super) fn install(table: ApiTable) {
     table::hook(table, Part::Core, core::hsa_queue_create, create::<false> as *const ());
@@ -75,29 +75,37 @@ unsafe extern "C" fn set_profiling<const SLOT: usize>(queue: u64, enable: i32) -
 /// # Safety
 /// `address` is the program's argument to a call on a write index.
 #[inline(always)]
-unsafe fn on_held(address: u64, body: impl FnOnce(&Queue) -> Option<u64>) -> Option<u64> {
+unsafe fn on_held(address: u64, body: impl FnOnce(&Queue, RawQueue) -> Option<u64>) -> Option<u64> {
     // SAFETY: the runtime's own function would follow this pointer unchecked.
     let raw = unsafe { RawQueue::from_address(address) }?;
     boundary(None, || {
         let queue = queues::for_call(raw)?;
         queue.held()?;
-        body(queue).or_else(|| {
+        body(queue, raw).or_else(|| {
             queue.let_go();
             None
         })
     })
 }
 
+fn set(queue: &Queue, raw: RawQueue, new: impl Fn(u64) -> Option<u64>) -> Option<u64> {
+    let old = queue.index.set(thread::id(), &new)?;
+    submit::reserved(queue, raw, old, new(old).unwrap_or(old));
+    Some(old)
+}
+
 unsafe extern "C" fn load<const SLOT: usize>(queue: u64) -> u64 {
     // SAFETY: see `hooks`.
-    unsafe { on_held(queue, |held| held.index.reserved()).or_else(|| call!(Core[SLOT](queue => u64) -> u64)) }
-        .unwrap_or(0)
+    unsafe {
+        on_held(queue, |held, _| held.index.reserved()).or_else(|| call!(Core[SLOT](queue => u64) -> u64))
+    }
+    .unwrap_or(0)
 }
 
 unsafe extern "C" fn store<const SLOT: usize>(queue: u64, value: u64) {
     // SAFETY: see `hooks`.
     unsafe {
-        if on_held(queue, |held| held.index.set(thread::id(), |_| Some(value))).is_none() {
+        if on_held(queue, |held, raw| set(held, raw, |_| Some(value))).is_none() {
             call!(Core[SLOT](queue => u64, value => u64) -> ());
         }
     }
@@ -106,7 +114,7 @@ unsafe extern "C" fn store<const SLOT: usize>(queue: u64, value: u64) {
 unsafe extern "C" fn compare_and_swap<const SLOT: usize>(queue: u64, expected: u64, value: u64) -> u64 {
     // SAFETY: see `hooks`.
     unsafe {
-        on_held(queue, |held| held.index.set(thread::id(), |old| (old == expected).then_some(value)))
+        on_held(queue, |held, raw| set(held, raw, |old| (old == expected).then_some(value)))
             .or_else(|| call!(Core[SLOT](queue => u64, expected => u64, value => u64) -> u64))
     }
     .unwrap_or(0)
@@ -115,8 +123,12 @@ unsafe extern "C" fn compare_and_swap<const SLOT: usize>(queue: u64, expected: u
 unsafe extern "C" fn add<const SLOT: usize>(queue: u64, count: u64) -> u64 {
     // SAFETY: see `hooks`.
     unsafe {
-        on_held(queue, |held| held.index.add(thread::id(), count))
-            .or_else(|| call!(Core[SLOT](queue => u64, count => u64) -> u64))
+        on_held(queue, |held, raw| {
+            held.index
+                .add(thread::id(), count)
+                .inspect(|&old| submit::reserved(held, raw, old, old.wrapping_add(count)))
+        })
+        .or_else(|| call!(Core[SLOT](queue => u64, count => u64) -> u64))
     }
     .unwrap_or(0)
 }

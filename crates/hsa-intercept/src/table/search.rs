@@ -15,7 +15,7 @@ use std::sync::atomic::{AtomicBool, AtomicUsize};
 
 use parking_lot::Mutex;
 use wavetap_abi::hsa::core;
-use wavetap_preload::library::{Address, Library};
+use wavetap_preload::library::{self, Address, Library};
 
 use super::{ApiTable, Part};
 use crate::runtime::{SUCCESS, Status};
@@ -39,18 +39,28 @@ pub fn search() -> Search {
     if !answers(exported) {
         return Search::NoRuntime;
     }
-    let candidates = writable_segments(exported.as_ptr() as usize).into_iter().flat_map(|segment| {
+    let mut tables = candidates(exported).into_iter();
+    tables.find(|&table| is_called_through(table, exported)).map_or(Search::Hidden, Search::Found)
+}
+
+/// Whether a runtime's own constructors have run. Unlike [`search`], this never makes them run.
+pub fn runtime_is_constructed() -> bool {
+    library::definitions(c"hsa_system_get_info").into_iter().any(|function| !candidates(function).is_empty())
+}
+
+/// The root tables in the library that holds `function`.
+fn candidates(function: Address) -> Vec<ApiTable> {
+    let in_segment = |segment: Range<usize>| {
         let start = segment.start.next_multiple_of(8);
-        // SAFETY: the segment is mapped, and its library is now kept loaded. Words are only loaded.
+        // SAFETY: the segment is mapped while its library is loaded. Words are only loaded.
         let words = unsafe {
             std::slice::from_raw_parts(start as *const AtomicUsize, segment.end.saturating_sub(start) / 8)
         };
         (0..words.len())
             .filter(move |&index| is_root(&words[index..]))
-            .map(move |index| NonNull::from(&words[index]))
-    });
-    let mut tables = candidates.map(|root| ApiTable(root.cast()));
-    tables.find(|&table| is_called_through(table, exported)).map_or(Search::Hidden, Search::Found)
+            .map(move |index| ApiTable(NonNull::from(&words[index]).cast()))
+    };
+    writable_segments(function.as_ptr() as usize).into_iter().flat_map(in_segment).collect()
 }
 
 fn answers(get_info: Address) -> bool {

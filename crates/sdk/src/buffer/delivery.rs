@@ -38,6 +38,8 @@ pub(super) struct Contents {
     pub bell: Bell,
     /// How much a stuck consumer's buffer may hold beyond its size.
     pub slack: AtomicU64,
+    /// How long the consumer took over its last batch.
+    pub last_batch_ns: AtomicU64,
 }
 
 impl Contents {
@@ -54,6 +56,7 @@ impl Contents {
             progress: AtomicU64::new(0),
             bell: Bell::new(),
             slack: AtomicU64::new(0),
+            last_batch_ns: AtomicU64::new(0),
         }
     }
 
@@ -73,8 +76,9 @@ impl Contents {
             if done() {
                 return true;
             }
-            if progress != std::mem::replace(&mut progress, self.progress.load(SeqCst)) {
-                since = Instant::now();
+            let latest = self.progress.load(SeqCst);
+            if latest != progress {
+                (progress, since) = (latest, Instant::now());
             }
             match patience {
                 Patience::Unlimited => self.bell.wait(ticket, None),
@@ -157,6 +161,7 @@ impl Buffer {
         // The buffer can fill again while its consumer is at work.
         contents.budget.release(bytes);
         contents.bell.ring();
+        let started_ns = now_ns();
         match self.consumer {
             _ if self.is_closed() => contents.budget.count_dropped(headers.len() as u64),
             Consumer::Internal(consume) => {
@@ -174,6 +179,7 @@ impl Buffer {
         }
         rings.iter_mut().zip(ends).for_each(|(ring, end)| ring.release(end));
         contents.progress.fetch_add(1, SeqCst);
+        contents.last_batch_ns.store(now_ns() - started_ns, Relaxed);
         contents.slack.store(0, Relaxed);
         true
     }

@@ -11,7 +11,8 @@ use std::time::Duration;
 use super::Patience;
 use crate::threads;
 
-const PATIENCE: Patience = Patience::WhileMoving(Duration::from_millis(250));
+const LEAST_PATIENCE: Duration = Duration::from_millis(250);
+const MOST_PATIENCE: Duration = Duration::from_secs(30);
 
 static CONGESTED: AtomicBool = AtomicBool::new(false);
 
@@ -39,7 +40,10 @@ fn wait_for_consumers() {
             continue;
         }
         buffer.deliver_soon();
-        if !contents.wait_until(PATIENCE, has_room) {
+        // A consumer that is merely slow has shown how long a batch takes it.
+        let patience = Duration::from_nanos(2 * contents.last_batch_ns.load(Relaxed))
+            .clamp(LEAST_PATIENCE, MOST_PATIENCE);
+        if !contents.wait_until(Patience::WhileMoving(patience), has_room) {
             contents.slack.store(2 * contents.budget.used(), Relaxed);
         }
     }

@@ -19,6 +19,8 @@ fn on_library_load() {
     log::enable(verbosity.unwrap_or(0));
     if neighbours::first().is_none() {
         hsa::extend_tools_variable();
+        crate::exit::watch_main_thread();
+        hsa::catch_up_at_start_up();
     }
 }
 

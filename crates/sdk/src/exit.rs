@@ -1,0 +1,64 @@
+//! Sees to it that the SDK ends with the process, and at the right moment: before the tools' statics
+//! are destroyed, and however the program leaves.
+
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+use std::time::Duration;
+
+use wavetap_preload::{boundary, process, thread};
+
+use crate::{life, threads};
+
+/// Our newest exit hook was registered while the program's libraries were still being initialised.
+static TOO_EARLY: AtomicBool = AtomicBool::new(false);
+
+extern "C" fn hook() {
+    boundary((), life::end);
+}
+
+/// Exit hooks run newest first. Call this whenever statics that the ending needs have been made.
+pub(crate) fn end_before_existing_statics() {
+    /// `exit` destroys its thread's thread-locals before it runs any hook.
+    struct RegistersAgain;
+    impl Drop for RegistersAgain {
+        fn drop(&mut self) {
+            if TOO_EARLY.load(SeqCst) {
+                process::at_exit(hook);
+            }
+        }
+    }
+    thread_local!(static LAST_MOMENT: RegistersAgain = const { RegistersAgain });
+    process::at_exit(hook);
+    TOO_EARLY.store(process::is_starting_up(), SeqCst);
+    if TOO_EARLY.load(SeqCst) {
+        let _ = LAST_MOMENT.try_with(|_| {});
+    }
+}
+
+/// Dropped only if the main thread ends by `pthread_exit`.
+#[derive(Default)]
+struct MainThread;
+
+/// The process then ends with its last thread, and ours must not keep it alive.
+impl Drop for MainThread {
+    fn drop(&mut self) {
+        if !life::is_inert() && threads::count() > 0 {
+            let _ = thread::spawn("wavetap-exit", || {
+                // Besides the SDK's there are this one, and the main thread, which stays listed.
+                while std::fs::read_dir("/proc/self/task").is_ok_and(|all| all.count() > threads::count() + 2)
+                {
+                    std::thread::sleep(Duration::from_millis(20));
+                }
+                if std::path::Path::new("/proc/self/task").exists() {
+                    std::process::exit(0);
+                }
+            });
+        }
+    }
+}
+
+pub(crate) fn watch_main_thread() {
+    wavetap_preload::per_thread! { static MAIN: MainThread; }
+    if process::is_main_thread() {
+        MAIN.with(|_| {});
+    }
+}
