@@ -15,6 +15,10 @@ pub enum Tracer {
     ToolBehindShim(&'static str),
     /// `programs/lttng_pair.c`, recorded by a session daemon.
     Lttng,
+    /// `wavetap run`, tracing what it does by default.
+    Capture,
+    /// `wavetap run --standby`, with nobody attached.
+    Standby,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,6 +37,9 @@ const STOPPED: Variant =
 pub const TRACED: Variant = Variant { label: "traced", tracer: Tracer::Tool("kernels"), records_per_call: 1 };
 const ROCM_7_0: Variant =
     Variant { label: "ROCm 7.0's design", tracer: Tracer::InterceptQueue, records_per_call: 1 };
+/// Its records are counted in the capture, once the worker has ended.
+const CAPTURE: Variant = Variant { label: "wavetap run", tracer: Tracer::Capture, records_per_call: 0 };
+const STANDBY: Variant = Variant { label: "on standby", tracer: Tracer::Standby, records_per_call: 0 };
 const LTTNG: Variant = Variant { label: "LTTng-UST", tracer: Tracer::Lttng, records_per_call: 1 };
 const HSA_STOPPED: Variant = Variant { tracer: Tracer::Tool("hsa-call-stopped"), ..STOPPED };
 const HSA_TRACED: Variant = Variant { tracer: Tracer::Tool("hsa-call"), ..TRACED };
@@ -103,11 +110,13 @@ pub const BENCHMARKS: &[Benchmark] = &[
         name: "launch",
         title: "a HIP launch",
         work: HIP_LAUNCH,
-        variants: &[CODE_OBJECTS, STOPPED, TRACED, ROCM_7_0],
+        variants: &[CODE_OBJECTS, STOPPED, TRACED, CAPTURE, STANDBY, ROCM_7_0],
         targets: &[
+            Target(CAPTURE, Metric::Time, Limit::TimesUntraced(1.35)),
             Target(TRACED, Metric::Time, Limit::TimesUntraced(1.25)),
             Target(CODE_OBJECTS, Metric::Time, Limit::TimesUntraced(1.05)),
             Target(STOPPED, Metric::Time, Limit::TimesUntraced(1.05)),
+            Target(STANDBY, Metric::Time, Limit::TimesUntraced(1.05)),
         ],
     },
     Benchmark {

@@ -11,8 +11,9 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::Duration;
 use std::{fs, thread};
 
-use tempfile::NamedTempFile;
+use tempfile::{NamedTempFile, TempDir};
 use wavetap_tests::{Device, Program as Source, Run, Runtime, code_object, stage};
+use wavetap_trace::{Capture, Event, Process};
 
 use crate::catalogue::{Program, Tracer, Variant, Work};
 use crate::lttng::{self, Session};
@@ -35,6 +36,7 @@ pub struct Worker {
     /// Its warm-up bursts included.
     calls_made: u64,
     session: Option<Session>,
+    capture: Option<TempDir>,
 }
 
 impl Worker {
@@ -42,7 +44,9 @@ impl Worker {
     pub fn start(work: Work, variant: Variant) -> Result<Self, String> {
         let stderr = NamedTempFile::new().map_err(|cause| cause.to_string())?;
         let session = (variant.tracer == Tracer::Lttng).then(Session::start).transpose()?;
-        let mut command = command(work, variant.tracer);
+        let capture = (variant.tracer == Tracer::Capture).then(TempDir::new).transpose();
+        let capture = capture.map_err(|cause| cause.to_string())?;
+        let mut command = command(work, variant.tracer, capture.as_ref());
         if let Some(session) = &session {
             command = session.traced(&command);
         }
@@ -53,7 +57,7 @@ impl Worker {
         let lines = BufReader::new(child.stdout.take().expect("a pipe was asked for")).lines();
         let (sender, answers) = mpsc::channel();
         thread::spawn(move || lines.map_while(Result::ok).try_for_each(|line| sender.send(line)));
-        let mut worker = Self { variant, child, answers, stderr, calls_made: 0, session };
+        let mut worker = Self { variant, child, answers, stderr, calls_made: 0, session, capture };
         worker.round(work).map(|_| worker)
     }
 
@@ -82,7 +86,9 @@ impl Worker {
     /// Ends the process. An error makes the run void.
     pub fn finish(mut self) -> Result<(), String> {
         let (session, events) = (self.session.take(), 2 * self.calls_made);
+        let (capture, launches) = (self.capture.take(), self.calls_made);
         drop(self);
+        capture.map_or(Ok(()), |folder| check_capture(&folder, launches))?;
         session.map_or(Ok(()), |session| session.finish(events))
     }
 
@@ -99,11 +105,30 @@ impl Drop for Worker {
     }
 }
 
-fn command(work: Work, tracer: Tracer) -> Command {
+/// Every launch must be there, with its call and its times.
+fn check_capture(folder: &TempDir, launches: u64) -> Result<(), String> {
+    let capture = Capture::open(folder).map_err(|cause| cause.to_string())?;
+    let is_whole = |event: &Event| matches!(event, Event::Dispatch(it) if it.origin.call.is_some() && it.outcome.time().is_some());
+    let count =
+        |process: &Process| process.events().map_or(0, |events| events.filter(is_whole).count() as u64);
+    match capture.processes.iter().map(count).sum::<u64>() {
+        whole if whole >= launches => Ok(()),
+        whole => Err(format!("the capture has {whole} whole launches of {launches}")),
+    }
+}
+
+fn command(work: Work, tracer: Tracer, capture: Option<&TempDir>) -> Command {
+    let start = |program| match capture {
+        Some(folder) => Run::new(stage().wavetap()).args(["run", "-o"]).arg(folder.path()).arg(program),
+        None if tracer == Tracer::Standby => {
+            Run::new(stage().wavetap()).args(["run", "--standby"]).arg(program)
+        }
+        None => Run::new(program),
+    };
     let path = |name| format!("../bench/programs/{name}");
     let mut run = match work.program {
-        Program::Hip => Run::new(Source::new(path("hip_worker.hip")).build(Runtime::Rocm7)),
-        Program::Hsa => Run::new(Source::new(path("hsa_worker.c")).build(Runtime::Rocm7))
+        Program::Hip => start(Source::new(path("hip_worker.hip")).build(Runtime::Rocm7)),
+        Program::Hsa => start(Source::new(path("hsa_worker.c")).build(Runtime::Rocm7))
             .arg(code_object(&path("empty_kernel.cl"))),
     };
     let with_shim = |run: Run| run.preload(stage().lib("libwavetap_hip.so"));
@@ -111,7 +136,7 @@ fn command(work: Work, tracer: Tracer) -> Command {
         run.preload(Source::new(path("tool.c")).link_sdk().library()).env("BENCH_TOOL", mode)
     };
     run = match tracer {
-        Tracer::None => run,
+        Tracer::None | Tracer::Capture | Tracer::Standby => run,
         Tracer::Tool(mode) => with_tool(run, mode),
         Tracer::Shim => with_shim(run),
         Tracer::ToolBehindShim(mode) => with_tool(with_shim(run), mode),

@@ -14,7 +14,7 @@ on_each_runtime!(simulated:
     child_processes_add_up_in_one_table,
 );
 on_each_runtime!(any_device:
-    a_process_that_is_killed_is_named_and_the_others_are_still_counted,
+    a_process_that_is_killed_is_named_and_its_kernels_are_still_counted,
     a_program_that_clears_our_variable_is_still_traced,
     the_users_own_tool_runs_beside_ours,
 );
@@ -96,11 +96,14 @@ fn child_processes_add_up_in_one_table(runtime: Runtime) {
     assert_eq!(outcome.reports(), [format!("{} kernel dispatches in 2 processes", all_dispatches(&outcome))]);
 }
 
-fn a_process_that_is_killed_is_named_and_the_others_are_still_counted(runtime: Runtime) {
+fn a_process_that_is_killed_is_named_and_its_kernels_are_still_counted(runtime: Runtime) {
     let outcome = traced().args(["sh", "-c", r#""$0" 2 kill; "$0" 7"#]).arg(kernels(runtime)).succeed();
-    assert_counts(&outcome, 7, 1);
+    assert_counts(&outcome, 9, 2);
     let [_, note] = outcome.reports()[..] else { panic!("{outcome}") };
-    assert!(note.contains("(kernels) died before it could report"), "{outcome}");
+    assert!(
+        note.ends_with("(kernels) ended by a signal, _exit or exec, with nothing in flight"),
+        "{outcome}"
+    );
 }
 
 fn a_program_that_clears_our_variable_is_still_traced(runtime: Runtime) {
@@ -120,7 +123,8 @@ fn a_kernel_in_flight_at_exit_is_reported_as_unfinished(runtime: Runtime) {
     let run = traced().arg(kernels(runtime)).args(["2", "unfinished"]);
     let outcome = run.vgpu_flags(["--kernel-ns", "endless=1000000000000"]).succeed();
     assert_counts(&outcome, 2, 1);
-    assert!(outcome.reports().iter().any(|line| line.starts_with("1 unfinished dispatch:")), "{outcome}");
+    let [_, loss] = outcome.reports()[..] else { panic!("{outcome}") };
+    assert!(loss.starts_with("1 unfinished dispatch:"), "{outcome}");
 }
 
 fn kernels_without_times_are_counted_and_reported_as_untimed(runtime: Runtime) {

@@ -110,9 +110,7 @@ impl<'a> Pairing<'a> {
                     Some(number) => {
                         end.apply(&mut self.window[(number - self.first) as usize], reading.tables())
                     }
-                    None if raw.kind == record::DispatchEnd::KIND
-                        || raw.kind == record::TransferEnd::KIND =>
-                    {
+                    None if matches!(raw.kind, record::Stop::KIND..=record::TransferEnd::KIND) => {
                         if self.early.len() >= MOST_OPEN {
                             self.early.clear();
                         }
