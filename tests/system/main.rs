@@ -1,12 +1,17 @@
 //! Whole-system tests, one module for each topic. `docs/testing.md` says how to run them.
 
 mod api;
+mod capture;
+mod control;
 mod doctor;
+mod export;
 mod harness;
 mod hip;
 mod libraries;
 mod markers;
 mod register;
+mod report;
+mod rocprofv3;
 mod roctracer;
 mod run;
 mod scripts;

@@ -25,6 +25,7 @@ mod parquet;
 mod perfetto;
 mod source;
 mod sqlite;
+mod stacks;
 mod statistics;
 
 use std::cell::RefCell;
@@ -36,6 +37,7 @@ use wavetap_trace::Capture;
 pub use error::Error;
 pub use notes::{Note, notes};
 pub use options::{AgentIndex, Domain, Format, KernelNames, Options, Output};
+pub use stacks::{Frame, Stacks};
 pub use statistics::{DomainStatistics, Statistic};
 
 use crate::files::Files;

@@ -33,6 +33,12 @@ pub fn notes(process: &Process) -> Vec<Note> {
     if let Some(cause) = process.stop_error() {
         once("stopped", format!("recording stopped early: {cause}"));
     }
+    if process.left_out.any() {
+        once("left_out", format!("records were left out on purpose, by {}", process.left_out));
+    }
+    if process.left_out.any() {
+        once("left_out", format!("the trace is limited by {}", process.left_out));
+    }
     match process.ending {
         Ending::Running => once("running", "the process was still running".to_owned()),
         Ending::Abrupt => once("abrupt_end", "a signal, _exit or exec ended the process".to_owned()),

@@ -6,7 +6,7 @@ use std::mem;
 
 use once_cell::race::OnceBox;
 use wavetap_abi::roctx::roctxCoreApiTable_t;
-use wavetap_preload::library::{Address, Library};
+use wavetap_preload::library::{self, Address, Library};
 use wavetap_preload::report;
 
 const SONAME: &str = "librocprofiler-sdk-roctx.so.1";
@@ -20,7 +20,10 @@ pub(crate) fn functions() -> &'static roctxCoreApiTable_t {
 #[cold]
 #[allow(clippy::missing_transmute_annotations, reason = "each type is that of its field")]
 fn find() -> Box<roctxCoreApiTable_t> {
-    let library = Library::loaded(SONAME.as_ref());
+    // A wheel may have renamed the library, so it is known by a function that only it has.
+    let landmark = library::definitions(c"rocprofiler_register_import_roctx").into_iter().next();
+    let renamed = || Library::loaded(&library::path_of(landmark?.as_ptr())?);
+    let library = Library::loaded(SONAME.as_ref()).or_else(renamed);
     let symbol = |name: &CStr| -> Option<Address> {
         let address = library.as_ref().and_then(|library| library.symbol(name));
         if address.is_none() {

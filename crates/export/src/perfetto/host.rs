@@ -24,6 +24,7 @@ struct Held {
     correlation: u64,
     bytes: u64,
     result: u32,
+    stack: Option<NameId>,
     unfinished: bool,
     /// 0 is none.
     first_arrow: u64,
@@ -79,9 +80,10 @@ impl Host {
                 thread.crossing.place(canvas.packets, start_ns, end_ns)
             }
         };
-        let (mut bytes, mut result) = (0, 0);
+        let (mut bytes, mut result, mut stack) = (0, 0, None);
         if let Event::Call(call) = event {
             (bytes, result) = (call.bytes, call.result);
+            stack = call.stack.map(|stack| canvas.stack(stack));
             let slot = self.slot(correlation);
             self.calls[slot] = self.written + self.held.len();
         }
@@ -91,6 +93,7 @@ impl Host {
         let (unfinished, more_arrows) = (event.in_flight(), Vec::new());
         self.held.push_back(Held {
             slice,
+            stack,
             correlation,
             bytes,
             result,
@@ -182,6 +185,9 @@ impl Host {
             }
             if held.result != 0 {
                 details.number(Key::Result, held.result);
+            }
+            if let Some(stack) = held.stack {
+                details.interned(Key::Stack, stack);
             }
             if held.unfinished {
                 details.text(Key::State, "unfinished");

@@ -9,7 +9,7 @@ mod wire;
 
 use std::collections::{HashMap, HashSet};
 
-use wavetap_trace::{Call, Event, MarkerKind};
+use wavetap_trace::{Call, Event, MarkerKind, StackId};
 
 use self::gpu::Gpus;
 use self::host::Host;
@@ -17,7 +17,7 @@ use self::packets::{Category, Key, NameId, Packets, Slice, Track};
 use crate::error::Result;
 use crate::files::Files;
 use crate::source::{self, Job, Name, Source};
-use crate::{Domain, Note, Output, kinds, names, notes};
+use crate::{Domain, Note, Output, Stacks, kinds, names, notes};
 
 pub fn write(job: &Job, output: &Output, files: &mut Files) -> Result {
     let mut packets = Packets::new(files.create(output.path("results.pftrace"))?);
@@ -96,6 +96,8 @@ struct Canvas<'c> {
     functions: Vec<NameId>,
     kernels: Vec<NameId>,
     texts: Vec<NameId>,
+    stacks: Stacks<'c>,
+    stack_texts: Vec<NameId>,
     operations: HashMap<Name, NameId>,
 }
 
@@ -115,12 +117,22 @@ impl<'c> Canvas<'c> {
             functions: vec![NameId::default(); process.functions().len()],
             kernels: vec![NameId::default(); process.kernels().len()],
             texts: vec![NameId::default(); process.text_count()],
+            stacks: Stacks::new(process),
+            stack_texts: vec![NameId::default(); process.stack_count()],
             operations: HashMap::new(),
             packets,
             source,
             ids,
             pid,
         }
+    }
+
+    fn stack(&mut self, stack: StackId) -> NameId {
+        let id = &mut self.stack_texts[stack.index()];
+        if *id == NameId::default() {
+            *id = self.packets.value(&self.stacks.text(stack));
+        }
+        *id
     }
 
     fn shows(&self, call: &Call) -> bool {

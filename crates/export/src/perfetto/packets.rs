@@ -22,6 +22,7 @@ mod field {
         pub const CATEGORY: u32 = 1;
         pub const NAME: u32 = 2;
         pub const KEY: u32 = 3;
+        pub const VALUE: u32 = 29;
         pub const ENTRY_ID: u32 = 1;
         pub const ENTRY_TEXT: u32 = 2;
     }
@@ -40,6 +41,7 @@ mod field {
         pub const KEY: u32 = 1;
         pub const NUMBER: u32 = 3;
         pub const TEXT: u32 = 6;
+        pub const INTERNED_TEXT: u32 = 17;
     }
 
     pub mod track {
@@ -113,7 +115,7 @@ macro_rules! keys {
 keys! {
     Correlation "corr_id" Dispatch "dispatch_id" Queue "queue_id" Error "error_ns" Grid "grid_size"
     Workgroup "workgroup_size" Bytes "bytes" Source "src_agent" Destination "dst_agent" Agent "agent"
-    Address "address" Result "result" State "state" Kind "kind" Count "count"
+    Address "address" Result "result" State "state" Kind "kind" Count "count" Stack "stack"
 }
 
 /// A slice, or an instant if it has no end.
@@ -143,6 +145,14 @@ impl Details<'_, '_> {
             it.number(field::annotation::KEY, key as u64 + 1).text(field::annotation::TEXT, value);
         });
         self
+    }
+
+    /// `value` is from [`Packets::value`].
+    pub fn interned(&mut self, key: Key, value: NameId) {
+        self.0.message(field::event::ANNOTATION, |it| {
+            it.number(field::annotation::KEY, key as u64 + 1);
+            it.number(field::annotation::INTERNED_TEXT, value.0.into());
+        });
     }
 
     pub fn arrow_from(&mut self, flow: u64) {
@@ -182,12 +192,21 @@ impl Packets {
     }
 
     pub fn name(&mut self, text: &str) -> NameId {
+        self.add_interned(field::interned::NAME, text)
+    }
+
+    /// A text that many annotations have.
+    pub fn value(&mut self, text: &str) -> NameId {
+        self.add_interned(field::interned::VALUE, text)
+    }
+
+    fn add_interned(&mut self, table: u32, text: &str) -> NameId {
         self.names += 1;
         let id = self.names;
         self.packet(|packet| {
             packet
                 .number(field::packet::FLAGS, STATE_NEEDED)
-                .message(field::packet::INTERNED, |it| intern(it, field::interned::NAME, id.into(), text));
+                .message(field::packet::INTERNED, |it| intern(it, table, id.into(), text));
         });
         NameId(id)
     }
