@@ -1,6 +1,7 @@
 //! The driver behind `scripts/bench`. `docs/performance.md` describes the method.
 
 mod catalogue;
+mod export;
 mod lttng;
 mod measure;
 mod memory;
@@ -22,7 +23,8 @@ struct Options {
 }
 
 fn parse(mut words: impl Iterator<Item = String>) -> Result<Options, String> {
-    let known: Vec<_> = BENCHMARKS.iter().map(|benchmark| benchmark.name).chain([memory::NAME]).collect();
+    let known: Vec<_> =
+        BENCHMARKS.iter().map(|benchmark| benchmark.name).chain([memory::NAME, export::NAME]).collect();
     let mut options = Options { sets: DEFAULT_SETS, names: Vec::new() };
     while let Some(word) = words.next() {
         if word == "--sets" {
@@ -72,6 +74,9 @@ fn main() -> ExitCode {
     }
     if is_chosen(memory::NAME) {
         show(memory::NAME, memory::TITLE, memory::table());
+    }
+    if is_chosen(export::NAME) {
+        show(export::NAME, export::TITLE, export::table());
     }
     if all_valid { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }

@@ -116,17 +116,30 @@ fn column(text: &str, suffix: &str) -> String {
 
 /// The views over the tables of these processes, of which there is at least one.
 pub fn views(guids: &[String]) -> String {
-    // SQLite allows 500 terms in one compound query.
-    const MOST_TERMS: usize = 400;
     let mut sql = String::new();
     for name in TABLES.iter().map(|table| table.0).chain(["metadata"]) {
-        let mut terms: Vec<_> =
-            guids.iter().map(|guid| format!("SELECT * FROM rocpd_{name}{}", suffix(guid))).collect();
-        while terms.len() > MOST_TERMS {
-            let group = |terms: &[String]| format!("SELECT * FROM ({})", terms.join(" UNION ALL "));
-            terms = terms.chunks(MOST_TERMS).map(group).collect();
-        }
-        let _ = write!(sql, "CREATE VIEW rocpd_{name} AS {};", terms.join(" UNION ALL "));
+        let terms = guids.iter().map(|guid| format!("SELECT * FROM rocpd_{name}{}", suffix(guid)));
+        let _ = write!(sql, "CREATE VIEW rocpd_{name} AS {};", union(terms.collect()));
     }
     sql + include_str!("views.sql")
+}
+
+fn union(mut terms: Vec<String>) -> String {
+    // SQLite allows 500 terms in one compound query.
+    const MOST_TERMS: usize = 400;
+    while terms.len() > MOST_TERMS {
+        let group = |terms: &[String]| format!("SELECT * FROM ({})", terms.join(" UNION ALL "));
+        terms = terms.chunks(MOST_TERMS).map(group).collect();
+    }
+    terms.join(" UNION ALL ")
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_view_unites_more_processes_than_one_query_may() {
+        let all = super::union((1..=1000).map(|number| format!("SELECT {number} AS n")).collect());
+        let db = rusqlite::Connection::open_in_memory().unwrap();
+        assert_eq!(db.query_row(&format!("SELECT sum(n) FROM ({all})"), [], |row| row.get(0)), Ok(500_500));
+    }
 }
