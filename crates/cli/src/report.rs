@@ -11,6 +11,7 @@ use wavetap_report::{Page, Progress, Report};
 use wavetap_trace::Capture;
 
 use crate::error::Error;
+use crate::export::progress_bar;
 
 #[derive(Debug, clap::Args)]
 pub struct Arguments {
@@ -54,7 +55,8 @@ pub fn analyse<T>(
     folder: &Path,
     analysis: impl FnOnce(&Capture, Progress<'_>) -> Result<T, wavetap_trace::Error>,
 ) -> Result<T, Error> {
-    let analysed = Capture::open(folder).and_then(|capture| analysis(&capture, &mut |_, _| {}));
+    let analysed =
+        Capture::open(folder).and_then(|capture| analysis(&capture, &mut progress_bar("analysing")));
     analysed.map_err(|error| Error::new(error.to_string()))
 }
 
