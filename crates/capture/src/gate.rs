@@ -92,10 +92,13 @@ pub fn start_threads() {
     STARTED.get_or_make(|| {
         follow_windows(&settings.selection);
         if settings.standby {
+            note(Gate::Attach, false);
             standby::listen();
         }
         Some(())
     });
+    // Only a process that is ending refuses.
+    let _ = apply();
 }
 
 fn follow_windows(selection: &'static Selection) {

@@ -85,12 +85,15 @@ fn own_code() -> Box<Vec<Range<u64>>> {
     Box::new(loaded().into_iter().filter(is_ours).map(|module| module.start..module.end).collect())
 }
 
+/// A library's first address, path and build id.
+type Key = (u64, Vec<u8>, Vec<u8>);
+
 /// The libraries that a file has been told of.
 #[derive(Default)]
 pub struct Modules {
     /// How many the loader had ever loaded by then.
     loads: AtomicU64,
-    written: Mutex<BTreeSet<(u64, Vec<u8>, Vec<u8>)>>,
+    written: Mutex<BTreeSet<Key>>,
 }
 
 impl Modules {

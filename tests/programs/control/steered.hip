@@ -68,6 +68,10 @@ static void obey(const std::string &word) {
         // The child outlives the program, until the test has closed its input.
         if (char byte; fork() == 0) _exit(read(0, &byte, 1));
         _exit(0);
+    } else if (word == "hand-over") {
+        // A child does the rest.
+        if (int status; fork() != 0) _exit(wait(&status) < 0 || status != 0);
+        printf("%d\n", getpid());
     } else if (word == "take-over") {
         take_over_listeners();
     } else {

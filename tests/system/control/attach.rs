@@ -94,6 +94,21 @@ fn an_attach_ends_with_its_process_however_that_ends() {
 }
 
 #[test]
+fn a_child_that_is_forked_before_the_gpu_is_used_is_on_standby_too() {
+    let mut parent = Live::start(standby(stage().wavetap()).arg(steered(Runtime::Rocm7)));
+    parent.tell("hand-over");
+    let (child, _) = (parent.line().parse().unwrap(), parent.line());
+    parent.obey("step");
+    let scratch = tempfile::tempdir().unwrap();
+    let attached = Live::attach_to(child, scratch.path());
+    parent.obey("step");
+    attached.interrupt();
+    let process = whole(scratch.path());
+    assert_eq!((process.identity.pid, launches(&process)), (child, vec![2]));
+    parent.succeed();
+}
+
+#[test]
 fn a_process_whose_install_has_been_replaced_is_traced_by_what_it_has_loaded() {
     let scratch = tempfile::tempdir().unwrap();
     let (prefix, folder) = (scratch.path().join("other"), scratch.path().join("capture"));

@@ -87,9 +87,14 @@ impl Live {
     /// Returns once the recording has begun.
     #[track_caller]
     pub fn attach(&self, folder: &Path) -> Self {
-        let mut child = attach(self.pid(), folder).command().stderr(Stdio::piped()).spawn().unwrap();
+        Self::attach_to(self.pid(), folder)
+    }
+
+    #[track_caller]
+    pub fn attach_to(pid: u32, folder: &Path) -> Self {
+        let mut child = attach(pid, folder).command().stderr(Stdio::piped()).spawn().unwrap();
         let attached = Self { lines: lines(child.stderr.take().unwrap()), child };
-        assert_eq!(attached.line(), format!("wavetap: tracing process {}; Ctrl-C stops", self.pid()));
+        assert_eq!(attached.line(), format!("wavetap: tracing process {pid}; Ctrl-C stops"));
         attached
     }
 
