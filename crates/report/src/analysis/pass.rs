@@ -49,6 +49,7 @@ pub struct Pass<'a> {
     unclaimed: Vec<(u64, u64)>,
     listed: [usize; 2],
     has_named_kernels: bool,
+    has_launched: bool,
 }
 
 impl<'a> Pass<'a> {
@@ -66,6 +67,7 @@ impl<'a> Pass<'a> {
             active: None,
             unclaimed: vec![(0, 0); COPIES_AT_ONCE],
             listed: [0; 2],
+            has_launched: false,
             has_named_kernels: process.kernels().iter().any(|kernel| !kernel.name.is_empty()),
         }
     }
@@ -93,8 +95,9 @@ impl<'a> Pass<'a> {
             return self.in_flight("call", name, call.thread, call.start_ns);
         };
         self.analysis.tally(name).time.add(end_ns - call.start_ns);
-        // A process's first copy also pays for the runtime's start.
-        self.detectors.call(call, end_ns, name, role, self.active.is_some());
+        // Up to a process's first launch or copy, its calls also pay for the runtime's start.
+        self.detectors.call(call, end_ns, name, role, self.has_launched || self.active.is_some());
+        self.has_launched |= matches!(role, CallRole::Launch | CallRole::GraphLaunch);
         if matches!(role, CallRole::Copy { .. }) {
             self.extend_active(end_ns, end_ns);
         }

@@ -142,6 +142,16 @@ fn allocation_in_a_loop_costs_all_but_the_first_allocation_and_the_last_free() {
 }
 
 #[test]
+fn a_free_counts_even_if_the_first_kernel_has_not_yet_started() {
+    let report = report(|app| {
+        app.launch("work", US);
+        app.call("hipFree", MS);
+        rounds(app, 10, "hipMalloc", "hipFree");
+    });
+    assert_eq!((report.findings[0].kind, report.findings[0].count), (AllocationInLoop, 10));
+}
+
+#[test]
 fn a_pool_and_a_change_of_phase_are_no_allocation_loops() {
     assert!(lacks(AllocationInLoop, |app| rounds(app, 20, "hipMallocAsync", "hipFreeAsync")));
     assert!(lacks(AllocationInLoop, |app| {
