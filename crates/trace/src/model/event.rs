@@ -71,6 +71,7 @@ pub enum Event {
 
 impl Event {
     /// What events are ordered by. For GPU work without times, it is the time of the enqueue.
+    #[inline]
     pub fn start_ns(&self) -> u64 {
         match self {
             Self::Call(Call { start_ns, .. })
@@ -85,6 +86,7 @@ impl Event {
     }
 
     /// `None` for what was in flight, and for GPU work without times.
+    #[inline]
     pub fn end_ns(&self) -> Option<u64> {
         match self {
             Self::Call(Call { end_ns, .. })
@@ -98,6 +100,7 @@ impl Event {
     }
 
     /// Whether the capture has its beginning and not its end.
+    #[inline]
     pub fn in_flight(&self) -> bool {
         match self {
             Self::Dispatch(Dispatch { outcome, .. }) | Self::Copy(MemoryCopy { outcome, .. }) => {

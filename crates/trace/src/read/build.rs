@@ -1,5 +1,7 @@
 //! An event from the record of its beginning, and its completion by the record of its end.
 
+use std::collections::VecDeque;
+
 use super::tables::Tables;
 use crate::codec::Raw;
 use crate::layout::LATEST_NS;
@@ -58,9 +60,16 @@ impl End {
     }
 }
 
-/// `None` if the record refers to something that the tables lack.
+/// Appends the event to `out`, unless the record refers to something that the tables lack.
 #[inline]
-pub(super) fn begin(raw: &Raw, text: &[u8], thread: u32, start_ns: u64, tables: &Tables) -> Option<Event> {
+pub(super) fn begin(
+    raw: &Raw,
+    text: &[u8],
+    thread: u32,
+    start_ns: u64,
+    tables: &Tables,
+    out: &mut VecDeque<Event>,
+) -> Option<()> {
     let agent = |handle| tables.agents.place(handle).map(AgentId);
     let marker = |kind, end_ns| {
         let (text, correlation) = (TextId(tables.texts.find(text)?), raw.id);
@@ -74,7 +83,7 @@ pub(super) fn begin(raw: &Raw, text: &[u8], thread: u32, start_ns: u64, tables: 
         call: None,
         range: None,
     };
-    Some(match raw.kind {
+    out.push_back(match raw.kind {
         record::Call::KIND => {
             let call: record::Call = raw.get();
             Event::Call(Call {
@@ -141,5 +150,6 @@ pub(super) fn begin(raw: &Raw, text: &[u8], thread: u32, start_ns: u64, tables: 
             })
         }
         _ => return None,
-    })
+    });
+    Some(())
 }

@@ -29,6 +29,12 @@ struct Open {
     ranges: Vec<Marker>,
 }
 
+/// What GPU work is joined to.
+struct Host {
+    threads: Map<u32, Open>,
+    recent: Vec<Call>,
+}
+
 /// Drops what had ended by `now` from the top of a stack.
 fn unwind<T>(stack: &mut Vec<T>, now: u64, end_ns: impl Fn(&T) -> Option<u64>) {
     while stack.last().is_some_and(|top| end_ns(top).is_some_and(|end| end < now)) || stack.len() > DEEPEST {
@@ -42,18 +48,18 @@ pub struct Events<'a> {
     tables: &'a Tables,
     late: &'a [(u64, End)],
     horizon_ns: u64,
-    threads: Map<u32, Open>,
-    recent: Vec<Call>,
+    host: Host,
     /// GPU work that starts after the last beginning that was read: its start, its number and its place in `parked`.
     waiting: BinaryHeap<Reverse<(u64, u64, usize)>>,
     parked: Vec<Event>,
     free: Vec<usize>,
-    /// The host's next event, once it is known.
-    held: Option<Event>,
+    /// Whether the pairing's current event is the host's next.
+    held: bool,
     now: u64,
 }
 
 /// Whether the flight recorder may have written over this event's end, which was in another lane.
+#[inline]
 pub(super) fn end_may_be_overwritten(event: &Event, horizon_ns: u64) -> bool {
     let crosses_lanes = matches!(
         event,
@@ -70,52 +76,55 @@ impl<'a> Events<'a> {
         horizon_ns: u64,
     ) -> Self {
         let (threads, waiting, parked, free) = Default::default();
-        let recent = vec![Call::default(); RECENT_CALLS];
-        Self { pairing, tables, late, horizon_ns, threads, recent, waiting, parked, free, held: None, now: 0 }
+        let host = Host { threads, recent: vec![Call::default(); RECENT_CALLS] };
+        Self { pairing, tables, late, horizon_ns, host, waiting, parked, free, held: false, now: 0 }
     }
 
     /// Reads one more event into `held` or `waiting`.
     #[inline]
     fn pull(&mut self) {
-        let Some((number, mut event)) = self.pairing.next(&mut self.tables) else {
+        let Some((number, event)) = self.pairing.next(&mut self.tables) else {
             self.now = u64::MAX;
             return;
         };
         if let Some(((_, end), rest)) = self.late.split_first().filter(|late| late.0.0 == number) {
-            end.apply(&mut event, self.tables);
+            end.apply(event, self.tables);
             self.late = rest;
         }
-        if end_may_be_overwritten(&event, self.horizon_ns) {
+        if end_may_be_overwritten(event, self.horizon_ns) {
             return;
         }
         let start_ns = event.start_ns();
-        match &mut event {
+        match event {
             Event::Dispatch(Dispatch { origin, .. }) | Event::Copy(MemoryCopy { origin, .. }) => {
                 self.now = origin.enqueue_ns;
-                self.join(origin);
+                self.host.join(origin);
                 let place = self.free.pop().unwrap_or_else(|| {
-                    self.parked.push(event);
+                    self.parked.push(*event);
                     self.parked.len() - 1
                 });
-                self.parked[place] = event;
+                self.parked[place] = *event;
                 return self.waiting.push(Reverse((start_ns, number, place)));
             }
             Event::Call(call) => {
-                let calls = &mut self.threads.entry(call.thread).or_default().calls;
+                let calls = &mut self.host.threads.entry(call.thread).or_default().calls;
                 unwind(calls, start_ns, |call| call.end_ns);
                 calls.push(*call);
-                self.recent[call.correlation as usize % RECENT_CALLS] = *call;
+                self.host.recent[call.correlation as usize % RECENT_CALLS] = *call;
             }
             Event::Marker(range) if range.kind == MarkerKind::Nested => {
-                let ranges = &mut self.threads.entry(range.thread).or_default().ranges;
+                let ranges = &mut self.host.threads.entry(range.thread).or_default().ranges;
                 unwind(ranges, start_ns, |range| range.end_ns);
                 ranges.push(*range);
             }
             _ => {}
         }
-        (self.now, self.held) = (start_ns, Some(event));
+        (self.now, self.held) = (start_ns, true);
     }
+}
 
+impl Host {
+    #[inline]
     fn join(&mut self, origin: &mut Origin) {
         let Open { calls, ranges } = self.threads.entry(origin.thread).or_default();
         let recent = &self.recent[origin.correlation as usize % RECENT_CALLS];
@@ -146,8 +155,8 @@ impl Iterator for Events<'_> {
                 self.free.push(place);
                 return Some(self.parked[place]);
             }
-            if self.held.is_some() || self.now == u64::MAX {
-                return self.held.take();
+            if std::mem::take(&mut self.held) || self.now == u64::MAX {
+                return self.pairing.current().copied();
             }
             self.pull();
         }

@@ -44,6 +44,8 @@ pub(super) struct Pairing<'a> {
     window: VecDeque<Event>,
     /// The number of the window's first event.
     first: u64,
+    /// Whether that one has been given out.
+    lent: bool,
     open: Map<Key, u64>,
     /// Ends that another lane gave before the beginning came: a GPU's times are only estimates.
     early: Map<Key, End>,
@@ -59,12 +61,17 @@ impl<'a> Pairing<'a> {
         let next =
             cursors.iter().enumerate().map(|(lane, cursor)| Reverse((cursor.raw.time, lane))).collect();
         let (window, open, early) = Default::default();
-        Self { file, faults, cursors, next, now: 0, window, first: 0, open, early }
+        Self { file, faults, cursors, next, now: 0, window, first: 0, lent: false, open, early }
     }
 
     /// The next event and its number. It is still in flight if its end is late or missing.
+    /// It is lent, because copying events is much of the cost of reading them.
     #[inline]
-    pub fn next(&mut self, reading: &mut impl Reading) -> Option<(u64, Event)> {
+    pub fn next(&mut self, reading: &mut impl Reading) -> Option<(u64, &mut Event)> {
+        if std::mem::take(&mut self.lent) {
+            self.window.pop_front();
+            self.first += 1;
+        }
         while self.window.len() < WINDOW && self.window.front().is_none_or(Event::in_flight) {
             let Some(&Reverse((_, lane))) = self.next.peek() else { break };
             self.take(lane, reading);
@@ -75,9 +82,15 @@ impl<'a> Pairing<'a> {
                 PeekMut::pop(top);
             }
         }
-        let event = self.window.pop_front()?;
-        self.first += 1;
-        Some((self.first - 1, event))
+        let event = self.window.front_mut()?;
+        self.lent = true;
+        Some((self.first, event))
+    }
+
+    /// The event that `next` gave last.
+    #[inline]
+    pub fn current(&self) -> Option<&Event> {
+        self.window.front()
     }
 
     #[inline]
@@ -90,18 +103,18 @@ impl<'a> Pairing<'a> {
                 reading.require(cursor);
                 // Only damage makes a lane's beginnings go back in time.
                 self.now = self.now.max(raw.time.min(LATEST_NS));
-                let Some(mut event) =
-                    build::begin(raw, &cursor.text, cursor.thread, self.now, reading.tables())
-                else {
+                let (number, tables) = (self.first + self.window.len() as u64, reading.tables());
+                let window = &mut self.window;
+                let built = build::begin(raw, &cursor.text, cursor.thread, self.now, tables, window);
+                let Some(event) = built.and(window.back_mut()) else {
                     return self.faults.add(cursor.offset(), Fault::Record);
                 };
                 let early = if self.early.is_empty() { None } else { self.early.remove(&key(raw.kind)) };
                 if let Some(end) = early {
-                    end.apply(&mut event, reading.tables());
+                    end.apply(event, tables);
                 } else if event.in_flight() && self.open.len() < MOST_OPEN {
-                    self.open.insert(key(raw.kind), self.first + self.window.len() as u64);
+                    self.open.insert(key(raw.kind), number);
                 }
-                self.window.push_back(event);
             }
             record::Return::KIND | record::Pop::KIND..=record::ScratchEnd::KIND => {
                 let (key, end) = (key(raw.kind - ENDING_OFFSET), End::new(raw));

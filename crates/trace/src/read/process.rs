@@ -100,17 +100,17 @@ impl Survey {
     /// Reads every event, and gives how many had to be left out for the flight recorder.
     fn read(&mut self, pairing: &mut Pairing<'_>, horizon_ns: u64) -> u64 {
         let mut overwritten = 0;
-        let mut settle = |survey: &mut Self, event: Event| {
-            if end_may_be_overwritten(&event, horizon_ns) { overwritten += 1 } else { survey.count(&event) }
+        let mut settle = |survey: &mut Self, event: &Event| {
+            if end_may_be_overwritten(event, horizon_ns) { overwritten += 1 } else { survey.count(event) }
         };
         while let Some((number, event)) = pairing.next(self) {
             if event.in_flight() && self.outlasting.len() < Self::MOST_OUTLASTING {
-                self.outlasting.insert(number, event);
+                self.outlasting.insert(number, *event);
             } else {
                 settle(self, event);
             }
         }
-        std::mem::take(&mut self.outlasting).into_values().for_each(|event| settle(self, event));
+        std::mem::take(&mut self.outlasting).values().for_each(|event| settle(self, event));
         self.late.sort_unstable_by_key(|late| late.0);
         overwritten
     }
