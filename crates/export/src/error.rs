@@ -16,6 +16,8 @@ pub enum Error {
     SameOutput(PathBuf),
     /// An output names a process that the capture doesn't have.
     NoSuchProcess(usize),
+    /// The thread that reads the capture could not be started.
+    Thread(io::Error),
 }
 
 pub type Result<T = ()> = std::result::Result<T, Error>;
@@ -24,6 +26,7 @@ impl fmt::Display for Error {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Capture(cause) => cause.fmt(out),
+            Self::Thread(cause) => write!(out, "cannot start a thread: {cause}"),
             Self::Folder(path, cause) => write!(out, "cannot make the folder {}: {cause}", path.display()),
             Self::Write(path, cause) => write!(out, "cannot write {}: {cause}", path.display()),
             Self::SameOutput(path) => write!(out, "two outputs would both be written to {}", path.display()),

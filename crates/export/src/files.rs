@@ -5,6 +5,7 @@ use std::io::{self, Seek, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
+use rustix::fs::{Advice, fadvise};
 use tempfile::TempPath;
 
 use crate::error::{Error, Result, Writing};
@@ -35,7 +36,7 @@ impl Files {
     }
 
     pub fn create(&mut self, path: PathBuf) -> Result<Buffered> {
-        Ok(Buffered::new(self.draft(&path)?.0, path))
+        Ok(Buffered { bytes: Vec::new(), file: self.draft(&path)?.0, path, unsent: Some(0) })
     }
 
     /// Has a file of an earlier export removed, because it would pass for a part of this one.
@@ -75,19 +76,18 @@ pub struct Buffered {
     file: File,
     /// What errors call it.
     path: PathBuf,
+    /// How much the disk has not been asked to take yet. A spool need never reach it.
+    unsent: Option<usize>,
 }
 
 impl Buffered {
     const FULL: usize = 256 << 10;
-
-    fn new(file: File, path: PathBuf) -> Self {
-        Self { bytes: Vec::new(), file, path }
-    }
+    const SEND: usize = 16 << 20;
 
     /// A nameless file on the same disk, for a part that is made before its turn.
     pub fn spool(&self) -> Result<Self> {
         let file = tempfile::tempfile_in(folder_of(&self.path)?).writing(&self.path)?;
-        Ok(Self::new(file, self.path.clone()))
+        Ok(Self { bytes: Vec::new(), file, path: self.path.clone(), unsent: None })
     }
 
     /// Call it after each record.
@@ -97,6 +97,14 @@ impl Buffered {
 
     pub fn drain(&mut self) -> Result {
         self.file.write_all(&self.bytes).writing(&self.path)?;
+        if let Some(unsent) = &mut self.unsent {
+            *unsent += self.bytes.len();
+            if *unsent >= Self::SEND {
+                // This starts the writing, so that little is left to wait for at the end. It is only advice.
+                let _ = fadvise(&self.file, 0, None, Advice::DontNeed);
+                *unsent = 0;
+            }
+        }
         self.bytes.clear();
         Ok(())
     }

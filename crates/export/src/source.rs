@@ -3,6 +3,8 @@
 use std::borrow::Cow;
 use std::cell::OnceCell;
 use std::collections::HashMap;
+use std::sync::mpsc;
+use std::thread;
 
 use wavetap_trace::{
     AgentId, AgentKind, Capture, Dispatch, Event, FunctionId, KernelId, MemoryCopy, Named, Origin, Outcome,
@@ -75,26 +77,38 @@ pub struct Source<'a> {
 }
 
 impl Source<'_> {
-    /// Visits the events of the chosen domains, in the order of their starts.
+    /// Visits the events of the chosen domains, in the order of their starts. Another thread reads ahead,
+    /// because decoding them takes as long as the fastest format takes to write them.
     pub fn each(&self, mut visit: impl FnMut(&Event, &'static Kind) -> Result) -> Result {
-        const STEP: u64 = 1 << 14;
+        const BATCH: usize = 1 << 10;
         let chosen = self.options.domains.iter().fold(0_u32, |set, &domain| set | 1 << domain as u32);
-        let mut read = 0;
-        for mut event in self.process.events().map_err(Error::Capture)? {
-            let kind = kinds::of(&event, self.process);
-            if kind.domain.is_none_or(|domain| chosen & 1 << domain as u32 != 0) {
-                if self.shift_ns != 0 {
-                    shift(&mut event, self.shift_ns);
+        let (mut events, shift_ns) = (self.process.events().map_err(Error::Capture)?, self.shift_ns);
+        thread::scope(|scope| {
+            let (sender, batches) = mpsc::sync_channel(16);
+            let read = move || {
+                loop {
+                    let mut batch = Vec::with_capacity(BATCH);
+                    batch.extend(events.by_ref().take(BATCH));
+                    if shift_ns != 0 {
+                        batch.iter_mut().for_each(|event| shift(event, shift_ns));
+                    }
+                    if batch.is_empty() || sender.send(batch).is_err() {
+                        break;
+                    }
                 }
-                visit(&event, kind)?;
+            };
+            thread::Builder::new().spawn_scoped(scope, read).map_err(Error::Thread)?;
+            for batch in batches {
+                for event in &batch {
+                    let kind = kinds::of(event, self.process);
+                    if kind.domain.is_none_or(|domain| chosen & 1 << domain as u32 != 0) {
+                        visit(event, kind)?;
+                    }
+                }
+                (self.progress)(batch.len() as u64);
             }
-            read += 1;
-            if read % STEP == 0 {
-                (self.progress)(STEP);
-            }
-        }
-        (self.progress)(read % STEP);
-        Ok(())
+            Ok(())
+        })
     }
 
     pub fn start_ns(&self) -> u64 {

@@ -134,9 +134,9 @@ pub struct Details<'m, 'b>(&'m mut Message<'b>);
 impl Details<'_, '_> {
     #[inline(always)]
     pub fn number(&mut self, key: Key, value: impl Into<u64>) -> &mut Self {
-        self.0.message(field::event::ANNOTATION, |it| {
-            it.number(field::annotation::KEY, key as u64 + 1).number(field::annotation::NUMBER, value.into());
-        });
+        let (key, value) =
+            ((field::annotation::KEY, key as u8 + 1), (field::annotation::NUMBER, value.into()));
+        self.0.pair(field::event::ANNOTATION, key, value);
         self
     }
 
