@@ -184,6 +184,12 @@ impl Context {
         self.buffer(records, operation).is_some() || self.callback(callbacks, operation).is_some()
     }
 
+    /// Whether it asked for callbacks of this very operation, and not just for all of its kind.
+    pub fn names(&self, kind: CallbackKind, operation: u32) -> bool {
+        let service = self.callbacks[kind.0 as usize].get();
+        service.is_some_and(|service| service.operations.are_named && service.operations.contains(operation))
+    }
+
     /// Whether it has subscribed to any of these kinds, for whichever operations.
     pub fn has_service(
         &self,

@@ -2,7 +2,11 @@
 
 use crate::status::Result;
 
-pub(crate) struct Operations(Box<[u64]>);
+pub(crate) struct Operations {
+    bits: Box<[u64]>,
+    /// The tool listed them, instead of taking all.
+    pub are_named: bool,
+}
 
 impl Operations {
     /// An empty list means all of the kind's `count` operations. One that the kind lacks, as from a
@@ -16,12 +20,12 @@ impl Operations {
                 *word |= 1 << (operation % 64);
             }
         }
-        Ok(Self(bits.into()))
+        Ok(Self { bits: bits.into(), are_named: !list.is_empty() })
     }
 
     #[inline]
     pub fn contains(&self, operation: u32) -> bool {
-        self.0.get(operation as usize / 64).is_some_and(|word| word >> (operation % 64) & 1 == 1)
+        self.bits.get(operation as usize / 64).is_some_and(|word| word >> (operation % 64) & 1 == 1)
     }
 }
 

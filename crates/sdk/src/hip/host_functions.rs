@@ -89,8 +89,10 @@ pub(crate) fn listens(context: &Context) -> bool {
     context.callback(KIND, OPERATION).is_some()
 }
 
+/// Following launches slows each of them down, and most tools that take all code object events
+/// want only the kernels' names.
 pub(super) fn wants_launches() -> bool {
-    context::running().any(listens)
+    context::running().any(|context| context.names(KIND, OPERATION))
 }
 
 pub(super) fn wants_compiler_call(operation: u32) -> bool {
@@ -130,7 +132,7 @@ pub(super) fn compiler_call(operation: u32, data: Data) {
 
 #[inline]
 pub(super) fn launching(address: u64, stream: u64) {
-    if BY_ADDRESS.get(address).is_none() && wants_launches() {
+    if BY_ADDRESS.get(address).is_none() && context::running().any(listens) {
         learn(address, stream);
     }
 }
