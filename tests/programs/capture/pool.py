@@ -3,9 +3,10 @@
 import ctypes
 import multiprocessing
 import sys
+from typing import Any
 
 
-def fill(library, size):
+def fill(library: str, size: int) -> None:
     hip, memory = ctypes.CDLL(library), ctypes.c_void_p()
     assert hip.hipMalloc(ctypes.byref(memory), ctypes.c_size_t(size)) == 0
     assert hip.hipMemset(memory, 1, ctypes.c_size_t(size)) == 0
@@ -14,7 +15,7 @@ def fill(library, size):
 
 if __name__ == "__main__":
     for size, method in enumerate(["fork", "spawn", "forkserver"], 1):
-        context = multiprocessing.get_context(method)
+        context: Any = multiprocessing.get_context(method)
         worker = context.Process(target=fill, args=(sys.argv[1], size << 10))
         worker.start()
         worker.join()
