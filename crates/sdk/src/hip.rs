@@ -120,7 +120,7 @@ impl Visit {
         if let Some(function) = shape.launches {
             host_functions::launching(
                 function.of(data),
-                shape.stream.map_or(0, |(_, stream)| stream.of(data)),
+                shape.stream.map_or(0, |(role, argument)| role.handle(argument, data)),
             );
         }
         if let Some(words) = shape.copies.filter(|_| workers::are_followed()) {

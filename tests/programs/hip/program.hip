@@ -1,4 +1,5 @@
 // `PROGRAM SCENARIO CODE_OBJECT`. A launch's grid size is its tag.
+#include "configured.h"
 #include "tracer/events.h"
 
 #include <dlfcn.h>
@@ -164,6 +165,17 @@ static void streams() {
     HIP(hipDeviceSynchronize());
 }
 
+static void configured() {
+    hipModule_t module;
+    hipFunction_t function;
+    hipStream_t stream;
+    HIP(hipModuleLoad(&module, code_object));
+    HIP(hipModuleGetFunction(&function, module, "plain"));
+    HIP(hipStreamCreate(&stream));
+    REQUIRE(launch_configured(kernel, 1, stream) == 0 && launch_configured(function, 2, stream) == 0);
+    HIP(hipDeviceSynchronize());
+}
+
 static void late_tool() {
     launch(1);
     HIP(hipDeviceSynchronize());
@@ -203,7 +215,8 @@ static void racing_first_calls() {
 
 int main(int argc, char **argv) {
     const scenario scenarios[] = {SCENARIO(calls),   SCENARIO(twins),     SCENARIO(launches),     SCENARIO(each_device),
-                                  SCENARIO(streams), SCENARIO(late_tool), SCENARIO(forked_child), SCENARIO(racing_first_calls)};
+                                  SCENARIO(streams), SCENARIO(late_tool), SCENARIO(forked_child), SCENARIO(racing_first_calls),
+                                  SCENARIO(configured)};
     REQUIRE(argc == 3);
     code_object = argv[2];
     run_scenario(scenarios, COUNT(scenarios), argv[1]);

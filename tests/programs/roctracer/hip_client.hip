@@ -8,6 +8,7 @@
 #include <thread>
 #include <vector>
 
+#include "../hip/configured.h"
 #include "client.h"
 
 extern "C" const char *hipGetCmdName(unsigned kind);
@@ -140,6 +141,22 @@ static void launches() {
     _exit(0);
 }
 
+static void streams() {
+    hipModule_t module;
+    hipFunction_t function;
+    OK(hipModuleLoad(&module, getenv("CODE_OBJECT")));
+    OK(hipModuleGetFunction(&function, module, "plain"));
+    set_up(print_records);
+    for (int i = 0; i < 8; i++) {
+        hipStream_t stream = new_stream();
+        in_round<<<1, 1, 0, stream>>>();
+        REQUIRE(launch_configured(reinterpret_cast<const void *>(in_round), 1, stream) <= 0);
+        REQUIRE(launch_configured(function, 1, stream) <= 0);
+        synchronise_and_flush();
+        OK(hipStreamDestroy(stream));
+    }
+}
+
 static void slow_consumer() {
     static std::atomic<int> delivered;
     OK(hipSetDevice(0));
@@ -176,4 +193,4 @@ static void this_release() {
     REQUIRE(hipMemcpyToArray(nullptr, 0x5eed, 0, nullptr, 0, hipMemcpyHostToDevice) != hipSuccess);
 }
 
-MAIN(CASE(rounds), CASE(launches), CASE(slow_consumer), CASE(this_release))
+MAIN(CASE(rounds), CASE(launches), CASE(streams), CASE(slow_consumer), CASE(this_release))

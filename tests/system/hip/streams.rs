@@ -32,3 +32,14 @@ fn work_shows_its_stream_and_no_two_streams_share_an_id(runtime: Runtime) {
         assert_eq!(told("destroyed"), [used(4)]);
     }
 }
+
+#[test]
+fn a_launch_shows_the_stream_in_its_configuration() {
+    for way in BOTH {
+        let trace = way.trace(scenario(Runtime::Rocm7, "configured"), "streams");
+        let stream = MARK + trace.events("created")[0].number("id");
+        let kernels = kernels(&trace);
+        let of_tag = |tag| kernels.iter().find(|kernel| kernel.number("tag") == tag).unwrap();
+        assert_eq!([1, 2].map(|tag| of_tag(tag).number("external")), [stream; 2]);
+    }
+}

@@ -9,6 +9,7 @@ use super::client;
 on_each_runtime!(simulated: kinetos_rounds_get_each_kernel_and_copy_once_with_its_call);
 on_each_runtime!(any_device:
     every_way_to_launch_looks_the_same_to_a_client_and_to_an_sdk_tool,
+    each_stream_has_its_own_number_however_a_launch_names_it,
     a_flush_waits_for_a_slow_buffer_callback,
     names_and_argument_layouts_are_those_of_the_running_hip,
 );
@@ -138,6 +139,13 @@ fn check_launches(outcome: &Outcome) {
             .get(&kernel.number("id"))
             .inspect(|call| assert_eq!(call.number("thread"), kernel.number("thread")));
     }
+}
+
+fn each_stream_has_its_own_number_however_a_launch_names_it(runtime: Runtime) {
+    let outcome = hip(runtime, "streams").env("CODE_OBJECT", code_object("tracer/kernels.cl")).succeed();
+    let ways = if runtime == Runtime::Rocm7 { 3 } else { 1 };
+    let streams: Vec<_> = lines(&outcome, "kernel").iter().map(|kernel| kernel.number("stream")).collect();
+    assert_eq!(streams, (1..=8).flat_map(|stream| vec![stream; ways]).collect::<Vec<_>>());
 }
 
 fn a_flush_waits_for_a_slow_buffer_callback(runtime: Runtime) {

@@ -91,7 +91,9 @@ unsafe fn on_call(event: &Event, kept: &mut u64) {
     // SAFETY: the payload is a HIP call's.
     let arguments =
         unsafe { &(*event.payload.cast::<rocprofiler_callback_tracing_hip_api_data_t>()).args.words };
-    let cause = || Cause::of_call(operation, arguments).filter(|_| !call.compiler);
+    // SAFETY: the program has promised HIP a struct there, for the length of the call.
+    let word_at = |address| unsafe { ptr::with_exposed_provenance::<u64>(address as usize).read_unaligned() };
+    let cause = || (!call.compiler).then(|| Cause::of_call(operation, arguments, word_at))?;
     let Some((callback, phase)) = super::follow(event, Domain::HipApi, call.id, cause) else { return };
 
     let (release, mut data) = (release(), [0u64; DATA_WORDS]);

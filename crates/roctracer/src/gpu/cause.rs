@@ -13,6 +13,10 @@ use super::{Command, pieces};
 
 const LEGACY_STREAM: u64 = 1;
 const PER_THREAD_STREAM: u64 = 2;
+/// Where both of the structs that configure a launch keep its stream.
+const STREAM_IN_CONFIG: u64 = 32;
+
+static STREAM_NUMBERS: HandleMap<u32> = HandleMap::new();
 
 #[derive(Clone, Copy)]
 pub(crate) struct Cause {
@@ -42,6 +46,9 @@ pub(super) struct Transfer {
 /// Where one call keeps these things. Offsets count in bytes.
 struct Shape {
     stream: Option<usize>,
+    /// The pointer to a launch's configuration, which then has the stream.
+    config: Option<usize>,
+    destroys_stream: bool,
     /// The stream that a null one stands for.
     default_stream: u64,
     /// With what the call's name tells, and for `bytes` the size of an element.
@@ -94,6 +101,8 @@ impl Shape {
         let default_stream = if name.ends_with("_spt") { PER_THREAD_STREAM } else { LEGACY_STREAM };
         Self {
             stream: typed(c"hipStream_t"),
+            config: typed(c"const hipLaunchConfig_t *").or(typed(c"const HIP_LAUNCH_CONFIG *")),
+            destroys_stream: name == "hipStreamDestroy",
             default_stream,
             work,
             direction: typed(c"hipMemcpyKind"),
@@ -103,9 +112,10 @@ impl Shape {
 }
 
 impl Cause {
-    /// `operation` is the SDK's id of a runtime call, and `arguments` its union.
+    /// `operation` is the SDK's id of a runtime call, and `arguments` its union. `word_at` is given only
+    /// addresses that HIP is about to read.
     #[inline]
-    pub fn of_call(operation: u32, arguments: &[u64]) -> Option<Self> {
+    pub fn of_call(operation: u32, arguments: &[u64], word_at: impl FnOnce(u64) -> u64) -> Option<Self> {
         let shape = shapes().get(operation as usize)?;
         let read = |offset: usize| arguments[offset / 8] >> (offset % 8 * 8);
         let mut work = shape.work;
@@ -120,13 +130,18 @@ impl Cause {
                 _ => transfer.command,
             };
         }
-        let stream = shape.stream.map(read).filter(|&stream| stream != 0).unwrap_or(shape.default_stream);
+        let config = shape.config.map(read).filter(|&config| config != 0);
+        let stream = config.map(|config| word_at(config + STREAM_IN_CONFIG)).or(shape.stream.map(read));
+        let stream = stream.filter(|&stream| stream != 0).unwrap_or(shape.default_stream);
+        if shape.destroys_stream {
+            // HIP gives the address to the next stream that is made.
+            STREAM_NUMBERS.remove(stream);
+        }
         Some(Self { stream, work, has_pieces: false })
     }
 
     /// 0 for the null stream. Others count from 1, in the order of their first work.
     pub(super) fn stream_number(&self) -> u32 {
-        static NUMBERS: HandleMap<u32> = HandleMap::new();
         static LAST: AtomicU32 = AtomicU32::new(0);
         let key = match self.stream {
             LEGACY_STREAM => return 0,
@@ -134,7 +149,7 @@ impl Cause {
             PER_THREAD_STREAM => u64::from(thread::id()) << 1 | 1,
             address => address,
         };
-        *NUMBERS.get_or_insert(key, || Box::leak(Box::new(LAST.fetch_add(1, Relaxed) + 1)))
+        *STREAM_NUMBERS.get_or_insert(key, || Box::leak(Box::new(LAST.fetch_add(1, Relaxed) + 1)))
     }
 
     /// The call has returned.

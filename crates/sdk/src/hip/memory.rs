@@ -10,10 +10,16 @@ use super::shape::Word;
 
 /// For an argument that HIP itself reads or writes as a `T`, which is plain numbers.
 pub(super) fn pointee<T: Copy>(argument: Word, data: Data) -> Option<T> {
-    let pointer = ptr::with_exposed_provenance::<T>(argument.of(data) as usize);
+    member(argument, 0, data)
+}
+
+/// As [`pointee`], for the `T` at `offset` in the struct that the argument points to.
+pub(super) fn member<T: Copy>(argument: Word, offset: usize, data: Data) -> Option<T> {
+    let start = Some(argument.of(data) as usize).filter(|&start| start != 0)?;
+    let pointer = ptr::with_exposed_provenance::<T>(start.wrapping_add(offset));
     // SAFETY: the program has promised HIP a `T` there, for the length of the call. An output may
     // not be set yet, which a volatile read of numbers bears.
-    (!pointer.is_null() && pointer.is_aligned()).then(|| unsafe { pointer.read_volatile() })
+    pointer.is_aligned().then(|| unsafe { pointer.read_volatile() })
 }
 
 /// For an argument that HIP itself reads as a C string.

@@ -1,9 +1,17 @@
 //! Which of a call's arguments are a stream, a kernel or a range of memory, worked out from the
 //! API description.
 
+use std::ffi::CStr;
+
 use once_cell::race::OnceBox;
 use wavetap_abi::calls::{Call, Field};
 use wavetap_calls::{Api, Data};
+
+use super::memory;
+
+/// The structs that configure a launch, and where both keep its stream.
+const CONFIGS: [&CStr; 2] = [c"const hipLaunchConfig_t *", c"const HIP_LAUNCH_CONFIG *"];
+const STREAM_IN_CONFIG: usize = 32;
 
 /// An argument of eight bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,6 +32,18 @@ pub(super) enum StreamRole {
     Uses,
     /// A null handle means the thread's own stream.
     UsesPerThread,
+    /// The argument points to a launch's configuration.
+    UsesConfigured,
+}
+
+impl StreamRole {
+    #[inline]
+    pub fn handle(self, argument: Word, data: Data) -> u64 {
+        match self {
+            Self::UsesConfigured => memory::member(argument, STREAM_IN_CONFIG, data).unwrap_or(0),
+            _ => argument.of(data),
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -66,10 +86,12 @@ impl Shape {
         let used = find(call, |argument| argument.ty.text == c"hipStream_t").map(|word| (role, word));
         let made = find(call, |argument| argument.ty.text == c"hipStream_t *")
             .map(|word| (StreamRole::Creates, word));
-        let launches = find(call, |argument| argument.offset == 0 && argument.ty.text == c"const void *");
+        let configured = find(call, |argument| CONFIGS.contains(&argument.ty.text))
+            .map(|word| (StreamRole::UsesConfigured, word));
+        let launches = find(call, |argument| argument.ty.text == c"const void *");
         let copies = || Some([argument(call, "dst")?, argument(call, "src")?, argument(call, "sizeBytes")?]);
         Self {
-            stream: used.or(made),
+            stream: used.or(made).or(configured),
             launches: launches.filter(|_| name.contains("Launch")),
             copies: copies(),
         }
@@ -93,7 +115,7 @@ mod tests {
         let makers = names(|shape| matches!(shape.stream, Some((StreamRole::Creates, _))));
         assert!(makers.len() == 4 && makers.iter().all(|name| name.contains("StreamCreate")), "{makers:?}");
         let launchers = names(|shape| shape.launches.is_some());
-        assert!(launchers.len() == 6 && !launchers.contains(&"hipLaunchHostFunc"), "{launchers:?}");
+        assert!(launchers.len() == 7 && !launchers.contains(&"hipLaunchHostFunc"), "{launchers:?}");
         let copiers = names(|shape| shape.copies.is_some());
         assert!(copiers.contains(&"hipMemcpyPeerAsync"));
         assert!(copiers.iter().all(|name| !["2D", "Array", "Symbol"].iter().any(|part| name.contains(part))));

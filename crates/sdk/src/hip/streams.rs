@@ -41,7 +41,9 @@ pub(super) fn are_followed() -> bool {
 pub(super) fn wants(role: StreamRole) -> bool {
     match role {
         StreamRole::Creates | StreamRole::Destroys => are_followed(),
-        StreamRole::Uses | StreamRole::UsesPerThread => listeners(SET).next().is_some(),
+        StreamRole::Uses | StreamRole::UsesPerThread | StreamRole::UsesConfigured => {
+            listeners(SET).next().is_some()
+        }
     }
 }
 
@@ -106,7 +108,7 @@ impl Visit {
         if !wants(role) {
             return None;
         }
-        let handle = argument.of(data);
+        let handle = role.handle(argument, data);
         match role {
             StreamRole::Creates => {
                 Some(Self::Creating { output: argument, before: memory::pointee(argument, data)? })
@@ -117,7 +119,7 @@ impl Visit {
                 forget(handle);
                 Self::Destroying(stream)
             }),
-            StreamRole::Uses | StreamRole::UsesPerThread => {
+            StreamRole::Uses | StreamRole::UsesPerThread | StreamRole::UsesConfigured => {
                 let is_own = role == StreamRole::UsesPerThread && handle <= LEGACY;
                 let stream = Stream { handle, id: id_of(if is_own { PER_THREAD } else { handle }) };
                 let enter = |context| {
