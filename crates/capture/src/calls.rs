@@ -81,7 +81,7 @@ pub fn enter(event: &Event<'_>, domain: Domain, api: &Api, details: record::Call
             define(recorder, function, domain, &api.calls[event.operation() as usize]);
         }
         let (function, stream, ancestor) = (function as u64, local.stream.get(), event.ancestor());
-        let (now, record) = (time::now_ns(), record::Call { function, stream, ancestor, ..details });
+        let (now, record) = (time::quick_ns(), record::Call { function, stream, ancestor, ..details });
         if stack.is_empty() {
             lane.push(now, event.correlation(), record);
         } else {
@@ -92,7 +92,7 @@ pub fn enter(event: &Event<'_>, domain: Domain, api: &Api, details: record::Call
 
 #[inline(always)]
 pub fn leave(event: &Event<'_>, result: u64) {
-    let now = time::now_ns();
+    let now = time::quick_ns();
     recorder::end(|lane| lane.push(now, event.correlation(), record::Return { result }));
 }
 

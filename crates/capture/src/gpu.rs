@@ -80,14 +80,14 @@ fn dispatch_begins(event: &Event<'_>) {
             private_segment_bytes: info.private_segment_size.into(),
             thread: other_thread(event, lane),
         };
-        lane.push(time::now_ns(), info.dispatch_id, record);
+        lane.push(time::quick_ns(), info.dispatch_id, record);
     });
 }
 
 /// The record's time, the duration, and whether the GPU gave no times.
 #[inline(always)]
 fn times(start_ns: u64, end_ns: u64) -> (u64, u64, u64) {
-    if end_ns == 0 { (time::now_ns(), 0, 1) } else { (end_ns, end_ns.saturating_sub(start_ns), 0) }
+    if end_ns == 0 { (time::quick_ns(), 0, 1) } else { (end_ns, end_ns.saturating_sub(start_ns), 0) }
 }
 
 #[inline(always)]
@@ -126,7 +126,7 @@ fn copy_begins(event: Event<'_>) {
             stream: local.stream.get(),
             thread: other_thread(&event, lane),
         };
-        lane.push(time::now_ns(), *event.slot, record);
+        lane.push(time::quick_ns(), *event.slot, record);
     });
 }
 

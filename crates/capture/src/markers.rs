@@ -60,15 +60,15 @@ fn marker(event: Event<'_>) {
     match (event.operation(), event.enters()) {
         (operation, true) => recorder::begin(|lane, _, _| {
             // SAFETY: all three take a message.
-            let (now, text) = (time::now_ns(), unsafe { message(&event) });
+            let (now, text) = (time::quick_ns(), unsafe { message(&event) });
             match operation {
                 MARK => lane.push_text(now, id, record::Mark {}, text),
                 NESTED => lane.push_text(now, id, record::Push {}, text),
                 _ => lane.push_text(now, id, record::Start {}, text),
             }
         }),
-        (NESTED, false) => recorder::end(|lane| lane.push(time::now_ns(), id, record::Pop {})),
-        (FREE, false) => recorder::end(|lane| lane.push(time::now_ns(), id, record::Stop {})),
+        (NESTED, false) => recorder::end(|lane| lane.push(time::quick_ns(), id, record::Pop {})),
+        (FREE, false) => recorder::end(|lane| lane.push(time::quick_ns(), id, record::Stop {})),
         _ => {}
     }
 }
