@@ -31,9 +31,11 @@ pub(crate) fn first_cpu() -> Option<&'static Known> {
     FIRST_CPU.get()
 }
 
-pub(crate) fn only_gpu() -> Option<Agent> {
-    let mut gpus = BY_HANDLE.entries().filter(|(_, known)| known.is_gpu);
-    gpus.next().filter(|_| gpus.next().is_none()).map(|(_, known)| known.agent)
+/// The one GPU whose handle is among these words.
+pub(crate) fn gpu_among(words: impl Iterator<Item = u64>) -> Option<Agent> {
+    let mut gpus =
+        words.filter_map(|word| find(Agent(word))).filter(|known| known.is_gpu).map(|known| known.agent);
+    gpus.next().filter(|&first| gpus.all(|other| other == first))
 }
 
 /// The listener's id of the agent that a memory pool or region belongs to, or 0.

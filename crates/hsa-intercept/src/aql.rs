@@ -56,6 +56,18 @@ impl RawQueue {
         unsafe { Signal::from_handle(self.0.doorbell) }.and_then(Signal::doorbell_of) == Some(self.address())
     }
 
+    /// The start of the runtime's own object for a hardware queue, which names the queue's GPU. This
+    /// is for releases before ROCm 6.2, which have no call for that, and whose layouts cannot change.
+    pub fn object_words(self) -> impl Iterator<Item = u64> {
+        const DESCRIPTOR_BYTES: u64 = 256;
+        const WORDS: usize = 32;
+        // SAFETY: in those releases the object's address follows the descriptor, and the object is
+        // longer than this. Its words are only loaded.
+        let object =
+            unsafe { (*((self.address() + DESCRIPTOR_BYTES) as *const *const [AtomicU64; WORDS])).as_ref() };
+        object.into_iter().flatten().map(|word| word.load(Relaxed))
+    }
+
     /// In packets; a power of two.
     #[inline]
     pub fn size(self) -> u64 {

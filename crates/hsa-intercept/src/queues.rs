@@ -110,10 +110,18 @@ pub(crate) fn for_call(raw: RawQueue) -> Option<&'static Queue> {
     BY_ADDRESS.get(raw.address()).or_else(|| adopt_old(raw))
 }
 
+fn gpu_of_old(raw: RawQueue) -> Option<Agent> {
+    if runtime::names_queues_agents() {
+        runtime::agent_of(raw)
+    } else {
+        crate::agents::gpu_among(raw.object_words())
+    }
+}
+
 #[cold]
 fn adopt_old(raw: RawQueue) -> Option<&'static Queue> {
     // Host software reads a soft queue through the same calls, and must see the real index.
-    raw.is_hardware().then(|| adopt(raw, runtime::agent_of(raw).or_else(crate::agents::only_gpu)))
+    raw.is_hardware().then(|| adopt(raw, gpu_of_old(raw)))
 }
 
 /// The id of the queue at `address`, and the listener's id of its GPU. Each is 0 if it isn't known.

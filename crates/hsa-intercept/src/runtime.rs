@@ -211,6 +211,12 @@ pub(crate) fn enable_copy_profiling() {
     unsafe { call!(AmdExt[amd_ext::hsa_amd_profiling_async_copy_enable](true => bool) -> Status) };
 }
 
+pub(crate) fn names_queues_agents() -> bool {
+    // SAFETY: that slot holds a getter.
+    unsafe { crate::table::original::<Getter>(crate::Part::AmdExt, amd_ext::hsa_amd_queue_get_info) }
+        .is_some()
+}
+
 /// `None` before ROCm 6.2.
 pub(crate) fn agent_of(queue: RawQueue) -> Option<Agent> {
     const AGENT: u32 = 0;

@@ -6,6 +6,7 @@
 #![allow(unsafe_code)]
 
 mod search;
+mod startup;
 
 use std::ffi::c_void;
 use std::ptr::NonNull;

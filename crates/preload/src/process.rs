@@ -18,13 +18,19 @@ pub fn at_exit(hook: extern "C" fn()) {
 /// Whether the loader is still running the constructors of the program's libraries. An exit hook
 /// that is registered then runs only after those libraries' destructors.
 pub fn is_starting_up() -> bool {
-    let mut frames = [std::ptr::null_mut(); 256];
-    // SAFETY: there is room for as many frames as it is told.
-    let count = unsafe { libc::backtrace(frames.as_mut_ptr(), frames.len() as libc::c_int) } as usize;
-    let outermost = frames[..count].last().filter(|_| count < frames.len() && is_main_thread());
-    let library = outermost.and_then(|&frame| crate::library::path_of(frame));
+    let outermost = callers().last().copied().filter(|_| is_main_thread());
+    let library = outermost.and_then(|frame| crate::library::path_of(frame));
     library
         .is_some_and(|path| path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"ld-")))
+}
+
+/// The return addresses on the calling thread's stack, innermost first, as far as they can be followed.
+pub fn callers() -> Vec<*mut std::ffi::c_void> {
+    let mut frames = vec![std::ptr::null_mut(); 1024];
+    // SAFETY: there is room for as many frames as it is told.
+    let count = unsafe { libc::backtrace(frames.as_mut_ptr(), frames.len() as libc::c_int) };
+    frames.truncate(count as usize);
+    frames
 }
 
 pub fn is_main_thread() -> bool {

@@ -34,17 +34,23 @@ fn read_id() -> u32 {
 
 /// Starts a detached thread with every signal blocked: the program's signals are not ours to take.
 pub fn spawn(name: &str, body: impl FnOnce() + Send + 'static) -> io::Result<()> {
+    // Tool code runs on these threads, and expects the stack of an ordinary C thread.
+    with_signals_blocked(|| std::thread::Builder::new().name(name.into()).stack_size(8 << 20).spawn(body))
+        .map(drop)
+}
+
+/// A thread that `create` makes inherits the mask.
+pub fn with_signals_blocked<R>(create: impl FnOnce() -> R) -> R {
     let (mut all, mut before) = (MaybeUninit::uninit(), MaybeUninit::uninit());
     // SAFETY: `sigfillset` initialises `all` before it is read, and `before` is only written.
     unsafe {
         libc::sigfillset(all.as_mut_ptr());
         libc::pthread_sigmask(libc::SIG_SETMASK, all.as_ptr(), before.as_mut_ptr());
     }
-    // Tool code runs on these threads, and expects the stack of an ordinary C thread.
-    let spawned = std::thread::Builder::new().name(name.into()).stack_size(8 << 20).spawn(body);
+    let created = create();
     // SAFETY: the call above initialised `before`.
     unsafe { libc::pthread_sigmask(libc::SIG_SETMASK, before.as_ptr(), ptr::null_mut()) };
-    spawned.map(drop)
+    created
 }
 
 /// Wakes threads that wait for some condition, with no lock on either side.

@@ -77,6 +77,9 @@ pub(crate) fn attach_if_missed() {
     }
     match intercept::search() {
         Search::NoRuntime => {}
+        Search::Starting => report!(
+            "another thread is still starting the HSA runtime; if that is ROCm 5, no kernel or copy is traced"
+        ),
         Search::Found(table) => tables::set_hsa(table, tables::Edition::default(), true),
         Search::Hidden => report!(
             "the HSA runtime started before the SDK was loaded and cannot be hooked now, so no kernel or copy \

@@ -58,27 +58,23 @@ fn kernels<'a>(trace: &'a Trace, tool: &str) -> Vec<(&'a str, usize)> {
     counts.into_iter().filter(|(name, _)| !name.starts_with("__amd_")).collect()
 }
 
-/// Where the old stream is not traced, a line must say so.
 #[track_caller]
-fn gets_later_kernels(runtime: Runtime, may_miss_old_queues: bool, prepare: impl FnOnce(Run) -> Run) {
+fn gets_later_kernels(runtime: Runtime, prepare: impl FnOnce(Run) -> Run) {
     let trace = with_late_tool(runtime, "running", &stage().lib("librocprofiler-sdk.so.1"), prepare);
-    let is_told = !trace.traced.reports().is_empty();
-    assert!(may_miss_old_queues || !is_told, "{}", trace.traced);
-    assert_eq!(kernels(&trace, "late"), LATER[..if is_told { 1 } else { 2 }]);
+    assert!(trace.traced.reports().is_empty(), "{}", trace.traced);
+    assert_eq!(kernels(&trace, "late"), LATER);
 }
 
 fn a_late_tool_gets_later_kernels_with_the_sdk_preloaded(runtime: Runtime) {
-    gets_later_kernels(runtime, false, |run| run.preload(stage().lib("librocprofiler-sdk.so.1")));
+    gets_later_kernels(runtime, |run| run.preload(stage().lib("librocprofiler-sdk.so.1")));
 }
 
 fn a_late_tool_gets_later_kernels_with_only_the_register_library_preloaded(runtime: Runtime) {
-    gets_later_kernels(runtime, runtime == Runtime::Rocm5_2, |run| {
-        run.preload(stage().lib("librocprofiler-register.so.0"))
-    });
+    gets_later_kernels(runtime, |run| run.preload(stage().lib("librocprofiler-register.so.0")));
 }
 
 fn a_late_tool_gets_later_kernels_with_nothing_of_ours_loaded_before(runtime: Runtime) {
-    gets_later_kernels(runtime, runtime == Runtime::Rocm5_2, |run| run);
+    gets_later_kernels(runtime, |run| run);
 }
 
 /// Runs a preloaded tool, and a late one on a copy of the SDK in another folder.

@@ -13,7 +13,15 @@ fn recorded(run: Run) -> Trace {
     Trace::compare(run, |run| run.preload(tool("recorder")))
 }
 
-on_each_runtime!(any_device: a_runtime_that_a_constructor_starts_is_hooked_and_the_tool_ends_in_time);
+on_each_runtime!(any_device:
+    a_runtime_that_a_constructor_starts_is_hooked_and_the_tool_ends_in_time,
+    a_tool_may_start_while_another_thread_starts_the_runtime,
+);
+
+fn a_tool_may_start_while_another_thread_starts_the_runtime(runtime: Runtime) {
+    let outcome = Run::new(Program::new("tracer/racing_start.c").link_sdk().build(runtime)).succeed();
+    assert_eq!((outcome.stdout.as_str(), outcome.reports().len()), ("tables=1\n", 0));
+}
 
 fn a_runtime_that_a_constructor_starts_is_hooked_and_the_tool_ends_in_time(runtime: Runtime) {
     let source = || Program::new("tracer/early.c");

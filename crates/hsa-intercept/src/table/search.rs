@@ -17,14 +17,16 @@ use parking_lot::Mutex;
 use wavetap_abi::hsa::core;
 use wavetap_preload::library::{self, Address, Library};
 
-use super::{ApiTable, Part};
+use super::{ApiTable, Part, startup};
 use crate::runtime::{SUCCESS, Status};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Search {
-    /// No runtime has started. One that does later will offer its table.
+    /// No runtime has passed us by. One that starts later will offer its table.
     NoRuntime,
     Found(ApiTable),
+    /// Another thread is starting a runtime, and cannot finish while the caller waits.
+    Starting,
     /// A runtime is up, and is not laid out as those that we know.
     Hidden,
 }
@@ -39,8 +41,16 @@ pub fn search() -> Search {
     if !answers(exported) {
         return Search::NoRuntime;
     }
-    let mut tables = candidates(exported).into_iter();
-    tables.find(|&table| is_called_through(table, exported)).map_or(Search::Hidden, Search::Found)
+    let tables = candidates(exported);
+    // A runtime answers from the first moment of `hsa_init`, long before it can be asked anything else.
+    if tables.first().is_some_and(|&table| !startup::is_over(table, exported)) {
+        return Search::Starting;
+    }
+    // It has offered its table meanwhile.
+    if crate::is_attached() {
+        return Search::NoRuntime;
+    }
+    tables.into_iter().find(|&table| is_called_through(table, exported)).map_or(Search::Hidden, Search::Found)
 }
 
 /// Whether a runtime's own constructors have run. Unlike [`search`], this never makes them run.
