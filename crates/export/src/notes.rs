@@ -36,9 +36,6 @@ pub fn notes(process: &Process) -> Vec<Note> {
     if process.left_out.any() {
         once("left_out", format!("records were left out on purpose, by {}", process.left_out));
     }
-    if process.left_out.any() {
-        once("left_out", format!("the trace is limited by {}", process.left_out));
-    }
     match process.ending {
         Ending::Running => once("running", "the process was still running".to_owned()),
         Ending::Abrupt => once("abrupt_end", "a signal, _exit or exec ended the process".to_owned()),
