@@ -18,7 +18,7 @@ use wavetap_trace::settings::{Settings, Traced};
 
 use crate::error::Error;
 use crate::launch::Launch;
-use crate::run::Session;
+use crate::run::{Session, why_no_kernels};
 use outputs::Namer;
 
 const DOMAINS: [(&str, Traced, Domain); 14] = [
@@ -148,6 +148,9 @@ fn options(job: &Job) -> Options {
 fn write(job: &Job, namer: &Namer, session: &Session) -> Result<(), Box<dyn std::error::Error>> {
     let capture = session.capture()?;
     say_what_is_missing(&capture);
+    if let Some(cause) = why_no_kernels(&capture).filter(|_| job.is_on("kernel-trace")) {
+        say(cause);
+    }
 
     let inform = |line: &str| {
         if !matches!(job.word("log-level"), Some("fatal" | "error")) {

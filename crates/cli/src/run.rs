@@ -20,7 +20,7 @@ use crate::launch::Launch;
 use crate::vgpu;
 pub use selection::length;
 pub use session::Session;
-pub use summary::Summary;
+pub use summary::{Summary, why_no_kernels};
 
 /// Less would leave a few threads no room to take turns in.
 const SMALLEST_RECORDER: u64 = 64 << 10;
@@ -44,7 +44,7 @@ pub struct Arguments {
     job: Option<String>,
     #[command(flatten)]
     selection: selection::Arguments,
-    /// Record the host's call stack at each launch, for the exports
+    /// Record the host's call stack at each launch, for the Perfetto export
     #[arg(long)]
     stacks: bool,
     /// Record nothing, but let `wavetap attach` start and stop tracing later

@@ -46,9 +46,14 @@ fn or_next(id: u64, last: &mut u64) -> u64 {
 impl Builder {
     /// Adds a process to the capture in `folder`, which is made if need be.
     pub fn new(folder: &Path, identity: &Identity) -> Result<Self, Error> {
+        Self::with_settings(&Settings::new(folder.to_owned()), identity)
+    }
+
+    pub fn with_settings(settings: &Settings, identity: &Identity) -> Result<Self, Error> {
+        let folder = &settings.folder;
         folder::claim(folder, Some(&Job { name: "made up".into(), ..Job::default() }))?;
         Ok(Self {
-            writer: Writer::create(&Settings::new(folder.to_owned()), identity).map_err(Error::io(folder))?,
+            writer: Writer::create(settings, identity).map_err(Error::io(folder))?,
             identity: identity.clone(),
             lanes: BTreeMap::new(),
             order: BinaryHeap::new(),

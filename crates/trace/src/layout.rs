@@ -31,6 +31,8 @@ pub(crate) enum Word {
     LeftOut,
     /// What a flight recorder keeps, or 0.
     LastBytes,
+    /// The bits of what was traced, or 0 if that is unknown.
+    Traced,
 }
 
 /// No time is later, so that sums of two fit a word.

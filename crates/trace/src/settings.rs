@@ -15,7 +15,7 @@ const STACKS: &str = "WAVETAP_CAPTURE_STACKS";
 /// It is 1 in a process on standby.
 pub const STANDBY: &str = "WAVETAP_CAPTURE_STANDBY";
 
-/// A set of things to trace.
+/// A set of things to trace. Its bits are part of the capture format.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Traced(u32);
 
@@ -68,6 +68,15 @@ impl Traced {
 
     pub fn without(self, other: Self) -> Self {
         Self(self.0 & !other.0)
+    }
+
+    pub(crate) fn word(self) -> u64 {
+        self.0.into()
+    }
+
+    /// A file that doesn't say may hold anything.
+    pub(crate) fn from_word(word: u64) -> Self {
+        if word == 0 { Self::ALL } else { Self(word as u32) }
     }
 }
 

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use wavetap_trace::selection::LeftOut;
+use wavetap_trace::settings::Traced;
 use wavetap_trace::{Capture, Ending, Error, Event, Losses, Outcome, Process, Status};
 
 /// How many calls, kernels and copies in flight are named for each process.
@@ -12,6 +13,23 @@ const MOST_NAMED: usize = 8;
 
 const NOT_HOOKED: &str = "no GPU runtime was hooked, so nothing was traced: the command never started HIP or \
                           HSA, found no GPU (try --virtual-gpu), or dropped LD_PRELOAD";
+
+const NO_GPU: &str =
+    "no GPU was used; if the runtime found none, `wavetap doctor PROGRAM` looks for the cause";
+
+/// A line for when a count of no kernels says nothing of the program's kernels.
+pub fn why_no_kernels(capture: &Capture) -> Option<&'static str> {
+    let processes = &capture.processes;
+    // A process describes its GPUs once it uses one.
+    let is_unused = |it: &Process| it.agents().is_empty() && it.counts.dispatches == 0 && !it.left_out.any();
+    if processes.is_empty() {
+        None
+    } else if processes.iter().all(|process| !process.traced.has(Traced::KERNEL)) {
+        Some("kernels were not traced")
+    } else {
+        processes.iter().all(is_unused).then_some(NO_GPU)
+    }
+}
 
 #[derive(Debug, Default)]
 pub struct Summary {
@@ -46,6 +64,7 @@ impl Summary {
     pub fn new(capture: &Capture) -> Result<Self, Error> {
         let mut summary = Self { processes: capture.processes.len(), ..Self::default() };
         capture.processes.iter().try_for_each(|process| summary.add(process))?;
+        summary.notes.extend(why_no_kernels(capture).map(String::from));
         summary.notes.extend(capture.damage().map(|damage| printable(&damage.to_string())));
         Ok(summary)
     }
@@ -172,7 +191,10 @@ fn describe(process: &Process, event: &Event) -> Option<String> {
         }
         Event::Dispatch(it) => {
             let name = kernel_name(&process.kernel(it.kernel).name);
-            (format!("kernel {name} on GPU {}", process.agent(it.agent).index), it.origin.thread)
+            let agent = process.agent(it.agent);
+            let device = agent.hip_device.filter(|&device| device != agent.index);
+            let device = device.map(|device| format!(" (HIP device {device})")).unwrap_or_default();
+            (format!("kernel {name} on GPU {}{device}", agent.index), it.origin.thread)
         }
         Event::Copy(copy) => (format!("copy of {} bytes", copy.bytes), copy.origin.thread),
         _ => return None,
@@ -230,6 +252,7 @@ fn printable(name: &str) -> String {
 mod tests {
     use super::*;
 
+    use wavetap_trace::settings::Settings;
     use wavetap_trace::{Builder, Call, Dispatch, Domain, GpuTime, Identity, Kernel};
 
     /// Each process has dispatches of named kernels, and `more` ends it.
@@ -295,6 +318,21 @@ mod tests {
             "  call hipDeviceSynchronize, from thread 1, 2.00 us into the trace",
         ];
         assert_eq!(lines[2..], expected);
+    }
+
+    #[test]
+    fn a_run_without_kernels_says_if_no_gpu_was_used_or_they_were_not_traced() {
+        assert_eq!(lines(&[&[]], Builder::finish)[1..], [format!("wavetap: {NO_GPU}")]);
+        let with_a_gpu = lines(&[&[]], |mut process| {
+            process.agent(wavetap_trace::Agent::default());
+            process.finish();
+        });
+        assert_eq!(with_a_gpu, ["wavetap: 0 kernel dispatches in 1 process"]);
+
+        let folder = tempfile::tempdir().unwrap();
+        let settings = Settings { traced: Traced::COPY, ..Settings::new(folder.path().into()) };
+        Builder::with_settings(&settings, &Identity::default()).unwrap().finish();
+        assert_eq!(why_no_kernels(&Capture::open(folder.path()).unwrap()), Some("kernels were not traced"));
     }
 
     #[test]

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use wavetap_trace::settings::Traced;
 use wavetap_trace::{Capture, Ending, Process, Status};
 
 use crate::names::{MOST_NAMES, OTHER_NAMES};
@@ -35,6 +36,15 @@ pub fn of(capture: &Capture, report: &Report, too_many_names: bool) -> Vec<Strin
     }
     lines.extend(first_few(capture.processes.iter().filter_map(fate)));
     lines.extend(holes(capture));
+    for (kind, name, missing) in
+        [(Traced::KERNEL, "kernels", "findings"), (Traced::COPY, "copies", "idle gaps")]
+    {
+        if capture.processes.iter().any(|process| !process.traced.has(kind)) {
+            lines.push(format!(
+                "{name} were not traced: idle time may be overstated, and no {missing} are looked for"
+            ));
+        }
+    }
     lines.extend(first_few(capture.damage().map(ToString::to_string)));
     let lost = report.losses;
     let event = ("event", "events");

@@ -11,6 +11,7 @@ mod words;
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
+use wavetap_trace::settings::Traced;
 use wavetap_trace::{Call, Marker, Origin, Process};
 
 use self::evidence::Evidence;
@@ -94,11 +95,14 @@ pub struct Findings(BTreeMap<FindingKind, Sum>);
 impl Findings {
     /// Every cost is time in which no kernel was seen to run, so work that went unseen voids it.
     pub fn add(&mut self, detectors: Detectors, process: &Process, place: Place, active_ns: u64) {
-        if process.left_out.filter {
+        if process.left_out.filter || !process.traced.has(Traced::KERNEL) {
             return;
         }
         let lost = process.losses;
-        let is_whole = !process.left_out.any() && lost.untraced_dispatches == 0 && lost.untraced_queues == 0;
+        let is_whole = !process.left_out.any()
+            && process.traced.has(Traced::COPY)
+            && lost.untraced_dispatches == 0
+            && lost.untraced_queues == 0;
         let Detectors { idle, launches, memory, waits } = detectors;
         let least_ns = LEAST_COST_NS.max((LEAST_SHARE * active_ns as f64) as u64);
         let (mut gaps, memory) = (idle.finish().only_if(is_whole), memory.finish());

@@ -168,7 +168,11 @@ impl Timeline {
 
 pub fn gpu_name(process: &Process, agent: AgentId) -> String {
     let agent = process.agent(agent);
-    format!("{} {}", if agent.kind == AgentKind::Cpu { "CPU" } else { "GPU" }, agent.index)
+    let name = format!("{} {}", if agent.kind == AgentKind::Cpu { "CPU" } else { "GPU" }, agent.index);
+    match agent.hip_device {
+        Some(device) if device != agent.index => format!("{name} (HIP device {device})"),
+        _ => name,
+    }
 }
 
 fn label(process: &Process, key: TrackKey) -> String {

@@ -1,7 +1,8 @@
 use wavetap_report::FindingKind::{self, *};
 use wavetap_report::{Report, Stretch};
 use wavetap_trace::selection::LeftOut;
-use wavetap_trace::{Call, Direction, HostMemory, Outcome};
+use wavetap_trace::settings::{Settings, Traced};
+use wavetap_trace::{Call, Direction, HostMemory, Identity, Outcome};
 
 use crate::scene::*;
 
@@ -222,6 +223,26 @@ fn a_trace_with_holes_says_so_and_draws_no_conclusion_from_them() {
         });
         assert_eq!(report.findings.iter().map(|it| it.kind).collect::<Vec<_>>(), expected);
         assert_eq!(report.warnings.is_empty(), expected.len() == 2);
+    }
+}
+
+#[test]
+fn work_of_a_kind_that_was_not_traced_is_not_taken_for_idleness() {
+    for (skipped, name, expected) in
+        [(Traced::COPY, "copies", &[LaunchBound][..]), (Traced::KERNEL, "kernels", &[])]
+    {
+        let folder = tempfile::tempdir().unwrap();
+        let settings =
+            Settings { traced: Traced::DEFAULT.without(skipped), ..Settings::new(folder.path().into()) };
+        let program = |app: &mut Scene| {
+            app.repeat(1000, |app| app.launch("tiny", US));
+            app.now += 50 * MS;
+            app.launch("tiny", US);
+        };
+        Scene::run_with(&settings, &Identity { pid: 1, ..Identity::default() }, program).finish();
+        let report = read(&folder);
+        assert_eq!(report.findings.iter().map(|it| it.kind).collect::<Vec<_>>(), expected);
+        assert!(report.warnings[0].starts_with(&format!("{name} were not traced")), "{:?}", report.warnings);
     }
 }
 

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use tempfile::TempDir;
 use wavetap_report::Report;
+use wavetap_trace::settings::Settings;
 use wavetap_trace::*;
 
 pub const US: u64 = 1_000;
@@ -23,7 +24,7 @@ pub struct Scene {
     pub thread: u32,
     pub gpu: usize,
     pub stream: u32,
-    gpus: [AgentId; 2],
+    pub gpus: [AgentId; 2],
     cpu: AgentId,
     /// When each GPU's streams will have run dry.
     dry: HashMap<(usize, u32), u64>,
@@ -57,7 +58,11 @@ pub fn read(folder: &TempDir) -> Report {
 
 impl Scene {
     pub fn run(folder: &Path, identity: &Identity, program: impl FnOnce(&mut Self)) -> Builder {
-        let mut builder = Builder::new(folder, identity).unwrap();
+        Self::run_with(&Settings::new(folder.into()), identity, program)
+    }
+
+    pub fn run_with(settings: &Settings, identity: &Identity, program: impl FnOnce(&mut Self)) -> Builder {
+        let mut builder = Builder::with_settings(settings, identity).unwrap();
         let cpu = builder.agent(Agent { kind: AgentKind::Cpu, ..Agent::default() });
         let gpus =
             [0, 1].map(|index| builder.agent(Agent { kind: AgentKind::Gpu, index, ..Agent::default() }));

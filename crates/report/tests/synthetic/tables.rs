@@ -50,6 +50,28 @@ fn a_copy_by_a_kernel_counts_as_a_copy_with_its_calls_direction_and_bytes_once()
 }
 
 #[test]
+fn a_gpu_that_the_program_knows_by_another_number_has_both() {
+    use wavetap_trace::{Agent, AgentKind};
+    let report = report(|app| {
+        app.gpus = [(3, 0), (1, 1)].map(|(index, device)| {
+            app.builder.agent(Agent {
+                kind: AgentKind::Gpu,
+                index,
+                hip_device: Some(device),
+                ..Agent::default()
+            })
+        });
+        for gpu in [0, 1] {
+            app.gpu = gpu;
+            app.launch("work", US);
+        }
+    });
+    let mut names: Vec<_> = report.processes[0].gpus.iter().map(|gpu| &gpu.name).collect();
+    names.sort();
+    assert_eq!(names, ["GPU 1", "GPU 3 (HIP device 0)"]);
+}
+
+#[test]
 fn busy_time_counts_overlaps_once_and_leaves_out_the_runtimes_start() {
     let report = report(|app| {
         app.launch("__amd_rocclr_initHeap.kd", US);

@@ -13,6 +13,7 @@ use super::tables::Tables;
 use crate::layout::{DEFINITIONS, EXITED, SIGNALLED, VERSION, Word};
 use crate::model::*;
 use crate::selection::LeftOut;
+use crate::settings::Traced;
 use crate::{Damage, Error, Fault, sys};
 
 #[derive(Debug)]
@@ -30,6 +31,8 @@ pub struct Process {
     /// The flight recorder has kept every event that began after this.
     pub horizon_ns: Option<u64>,
     pub left_out: LeftOut,
+    /// The kinds of events that were asked for. Having none of another kind says nothing of the program.
+    pub traced: Traced,
     pub damage: Vec<Damage>,
     pub path: PathBuf,
     /// A copy to read in the place of a file that keeps changing.
@@ -178,6 +181,7 @@ impl Process {
             stop_cause: known(Word::StopCause).map(|errno| errno as i32),
             horizon_ns: known(Word::HorizonNs),
             left_out: LeftOut::from_word(index.header(Word::LeftOut)),
+            traced: Traced::from_word(index.header(Word::Traced)),
             path: path.to_owned(),
             identity,
             counts,

@@ -72,6 +72,7 @@ impl Store {
         store.word(Word::Version).store(VERSION, Relaxed);
         store.word(Word::Pid).store(pid.into(), Relaxed);
         store.word(Word::LastBytes).store(settings.last_bytes.unwrap_or(0), Relaxed);
+        store.word(Word::Traced).store(settings.traced.word(), Relaxed);
         store.word(Word::Magic).store(FILE_MAGIC, Release);
         Ok(store)
     }
