@@ -15,7 +15,7 @@ use wavetap_preload::time::now_ns;
 use super::kernels::{Dispatch, Name, Progress, Run};
 use super::memory::Fault;
 use super::packet::{self, Kind, PACKET_BYTES, Packet};
-use super::signal::Signal;
+use super::signal::{self, Signal};
 use super::truth::Row;
 use super::{Chip, Halt, Ring, Step};
 use crate::host::access::Operation;
@@ -31,6 +31,10 @@ const INACTIVE_SIGNAL: u64 = 64;
 const PROFILING: u32 = 1 << 3;
 /// What the inactive signal is set to for a packet of no known format.
 const INVALID_FORMAT: u64 = 32;
+/// A runtime that takes exceptions from the driver puts the address of a signal's value here in the
+/// save area instead, and gets a mask of exceptions.
+const ERROR_VALUE: u64 = 24;
+const UNSUPPORTED_PACKET: u64 = 1 << 19;
 
 const DESCRIPTOR: &str = "the queue's descriptor";
 const RING: &str = "the queue's ring";
@@ -194,9 +198,19 @@ impl AqlQueue {
     /// Tells the runtime of a bad packet, which calls the queue's error callback.
     fn refuse(&self, index: u64, packet: &Packet, chip: &Chip<'_>) -> Halt {
         let tell = || {
-            let handle = chip.memory.span(self.ring.read_index, DESCRIPTOR)?.load64(INACTIVE_SIGNAL)?;
+            let error_value = match self.ring.save_area {
+                0 => 0,
+                header => chip.memory.span(header, "the queue's save area")?.load64(ERROR_VALUE)?,
+            };
+            let (handle, code) = match error_value {
+                0 => (
+                    chip.memory.span(self.ring.read_index, DESCRIPTOR)?.load64(INACTIVE_SIGNAL)?,
+                    INVALID_FORMAT,
+                ),
+                value => (value.wrapping_sub(signal::VALUE), UNSUPPORTED_PACKET),
+            };
             let signal = Signal::at(chip.memory, handle, "the queue's error signal")?;
-            signal.map_or(Ok(()), |signal| signal.set(INVALID_FORMAT, chip.events))
+            signal.map_or(Ok(()), |signal| signal.set(code, chip.events))
         };
         // The line comes first: the runtime may answer by ending the process.
         chip.complain(

@@ -58,6 +58,8 @@ pub struct Ring {
     pub bytes: u64,
     pub read_index: u64,
     pub write_index: u64,
+    /// Where waves are saved, or 0. Its header says where the runtime wants to hear of errors.
+    pub save_area: u64,
 }
 
 /// What one GPU's queue works with during a step.

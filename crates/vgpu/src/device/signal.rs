@@ -4,7 +4,7 @@ use super::memory::{Fault, Memory, Span};
 use crate::events::Events;
 use crate::host::access::Operation;
 
-const VALUE: u64 = 8;
+pub const VALUE: u64 = 8;
 const MAILBOX: u64 = 16;
 const EVENT_ID: u64 = 24;
 const START_TICK: u64 = 32;

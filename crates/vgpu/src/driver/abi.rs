@@ -36,7 +36,8 @@ structures! {
     Map { handle: u64, gpu_ids: u64, count: u32, done: u32 }
     CreateQueue {
         ring: u64, write_pointer: u64, read_pointer: u64, doorbell_offset: u64,
-        ring_bytes: u32, gpu_id: u32, kind: u32, percentage: u32, priority: u32, id: u32
+        ring_bytes: u32, gpu_id: u32, kind: u32, percentage: u32, priority: u32, id: u32,
+        end_of_pipe: [u64; 2], save_area: u64
     }
     UpdateQueue { ring: u64, id: u32, ring_bytes: u32, percentage: u32, priority: u32 }
     CreateEvent { page_offset: u64, trigger_data: u32, kind: u32, auto_reset: u32, node: u32, id: u32, slot: u32 }

@@ -196,6 +196,7 @@ impl Driver {
             bytes: request.ring_bytes.into(),
             read_index: request.read_pointer,
             write_index: request.write_pointer,
+            save_area: request.save_area,
         };
         let active = has_share(request.percentage);
         request.id = self.on_device(|device| device.create_queue(gpu, kind, ring, active))?;
