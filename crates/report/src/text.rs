@@ -5,7 +5,8 @@ use std::fmt;
 use crate::units::{count, counted, percent, printable, share, time};
 use crate::{Finding, ProcessRow, Report, tables};
 
-pub const NO_FINDINGS: &str = "None: no known pattern costs both 1 ms and 2% of the active time.";
+pub const NO_FINDINGS: &str =
+    "None: no pattern that this capture can show costs both 1 ms and 2% of the active time.";
 const WIDTH: usize = 100;
 
 impl ProcessRow {
@@ -48,7 +49,7 @@ impl Report {
         if let Some(error) = self.timestamp_error {
             let busy = percent(share(busy_ns, busy_ns.saturating_add(idle_ns)));
             figures.push(("GPU busy", format!("{}, {busy}", time(busy_ns))));
-            figures.push(("GPU idle", time(idle_ns)));
+            figures.push(("GPU idle", format!("{}, summed over the GPUs in use", time(idle_ns))));
             figures.push((
                 "timestamp error",
                 format!("±{}, at most ±{}", time(error.p50_ns), time(error.max_ns)),

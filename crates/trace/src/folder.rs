@@ -59,6 +59,9 @@ fn claim_for_job(folder: &Path, run: Option<&str>) -> Result<(), Error> {
     if let Some(parent) = folder.parent() {
         fs::create_dir_all(parent).map_err(Error::io(parent))?;
     }
+    if folder.exists() && !folder.is_dir() {
+        return Err(Error::io(folder)(io::Error::other("a capture is a folder, and this is a file")));
+    }
     DirBuilder::new().recursive(true).mode(0o700).create(folder).map_err(Error::io(folder))?;
     let owner = fs::metadata(folder).map_err(Error::io(folder))?.uid();
     if owner != sys::user() && owner != 0 {
