@@ -182,7 +182,9 @@ def json(out):
         653,
     )
     own = second["metadata"]["wavetap"]
-    assert sorted((it["kind"], it["count"]) for it in own["notes"]) == sorted(NOTES.items())
+    assert sorted((it["kind"], it["count"]) for it in own["notes"]) == sorted(
+        NOTES.items()
+    )
     assert sorted((it["name"], it["state"]) for it in own["incomplete"]) == INCOMPLETE
     assert (
         second["metadata"]["node"]["hostname"],
