@@ -28,8 +28,9 @@ impl GpuClock {
     /// `recent_tick` stands in for one.
     pub fn refresh(&mut self, recent_tick: Option<u64>) {
         // A sample that was preempted, or found the caches cold, is too wide to help.
+        const QUICK_NS: u64 = 1000;
         let mut too_wide = false;
-        for _ in 0..4 {
+        for attempt in 0..4 {
             if !too_wide && !self.clock.wants_sample(now_ns()) {
                 return;
             }
@@ -43,7 +44,8 @@ impl GpuClock {
             };
             self.clock.add_sample(sample);
             let width_ns = (sample.after_ns - sample.before_ns).max(1);
-            too_wide = self.narrowest_ns == 0 || width_ns > (3 * self.narrowest_ns).max(1000);
+            // The first warms the caches for the second, so it counts only if it was quick anyway.
+            too_wide = width_ns > if attempt == 0 { QUICK_NS } else { (2 * self.narrowest_ns).max(QUICK_NS) };
             let relaxed = self.narrowest_ns + self.narrowest_ns.div_ceil(256);
             self.narrowest_ns = if relaxed == 0 { width_ns } else { width_ns.min(relaxed) };
         }
