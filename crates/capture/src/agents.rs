@@ -1,58 +1,24 @@
 //! The machine's CPUs and GPUs, with all that the SDK knows of them.
 #![allow(unsafe_code)]
 
-use std::ffi::c_void;
-
-use wavetap_abi::sdk::functions::rocprofiler_query_available_agents;
-use wavetap_abi::sdk::*;
-use wavetap_preload::boundary;
+use wavetap_abi::sdk::rocprofiler_agent_v0_t;
+use wavetap_preload::devices::Visible;
+use wavetap_tool as tool;
 use wavetap_trace::{Agent, AgentKind};
 
 use crate::sdk;
 
-type Raw = rocprofiler_agent_v0_t;
-
 pub fn all() -> Vec<Agent> {
-    unsafe extern "C" fn collect(
-        _: rocprofiler_agent_version_t,
-        list: *mut *const c_void,
-        count: usize,
-        agents: *mut c_void,
-    ) -> rocprofiler_status_t {
-        // SAFETY: the SDK passes `count` agents of the version that was asked for, and our vector.
-        boundary((), || unsafe {
-            (*agents.cast::<Vec<Raw>>()).extend((0..count).map(|at| *(*list.add(at)).cast::<Raw>()));
-        });
-        ROCPROFILER_STATUS_SUCCESS
-    }
-    let mut raw = Vec::<Raw>::new();
-    let (version, place) = (ROCPROFILER_AGENT_INFO_VERSION_0, (&raw mut raw).cast());
-    // SAFETY: `collect` is given the vector that it expects, which outlives the call.
-    unsafe { rocprofiler_query_available_agents(version, Some(collect), size_of::<Raw>(), place) };
-    let devices = hip_devices(&raw);
-    let number = |agent: &Raw| devices.iter().position(|device| device.id.handle == agent.id.handle);
-    raw.iter().map(|agent| convert(agent, number(agent))).collect()
+    let agents = tool::agents_in_full().unwrap_or_default();
+    let gpus: Vec<_> = agents.iter().filter(|(agent, _)| agent.kind == tool::AgentKind::Gpu).collect();
+    // The SDK says which GPUs HIP sees, but not in which order.
+    let unique_ids: Vec<_> = gpus.iter().map(|(_, raw)| u128::from_le_bytes(raw.uuid.bytes) as u64).collect();
+    let devices = Visible::among(&unique_ids).hip;
+    let number = |id| devices.iter().position(|&gpu| gpus[gpu].0.id == id);
+    agents.iter().map(|(agent, raw)| convert(agent, raw, number(agent.id))).collect()
 }
 
-/// The SDK says which GPUs HIP sees, but not in which order, and the lists may change that.
-fn hip_devices(agents: &[Raw]) -> Vec<&Raw> {
-    let list = |name| std::env::var(name).ok();
-    let for_hip = ["HIP_VISIBLE_DEVICES", "CUDA_VISIBLE_DEVICES", "GPU_DEVICE_ORDINAL"];
-    let for_hip = for_hip.into_iter().filter_map(list).find(|list| !list.is_empty());
-    let gpus = agents.iter().filter(|agent| agent.r#type == ROCPROFILER_AGENT_TYPE_GPU).collect();
-    [list("ROCR_VISIBLE_DEVICES"), for_hip].into_iter().flatten().fold(gpus, |gpus: Vec<&Raw>, list| {
-        let name = |gpu: &Raw| format!("gpu-{:016x}", u128::from_le_bytes(gpu.uuid.bytes) as u64);
-        let find = |entry: &str| match entry.parse::<usize>() {
-            Ok(position) => gpus.get(position).copied(),
-            Err(_) => {
-                gpus.iter().copied().find(|gpu| entry.starts_with("gpu-") && name(gpu).starts_with(entry))
-            }
-        };
-        list.to_ascii_lowercase().split(',').map(str::trim).map_while(find).collect()
-    })
-}
-
-fn convert(raw: &Raw, hip_device: Option<usize>) -> Agent {
+fn convert(agent: &tool::Agent, raw: &rocprofiler_agent_v0_t, hip_device: Option<usize>) -> Agent {
     macro_rules! numbers {
         ($($field:ident)*) => { [$((stringify!($field).to_owned(), u64::from(raw.$field))),*] };
     }
@@ -73,19 +39,19 @@ fn convert(raw: &Raw, hip_device: Option<usize>) -> Agent {
     // SAFETY: an agent's names are null or C strings that live as long as the process.
     let text = |name| String::from_utf8_lossy(unsafe { sdk::text(name) }).into_owned();
     Agent {
-        handle: raw.id.handle,
-        kind: match raw.r#type {
-            ROCPROFILER_AGENT_TYPE_CPU => AgentKind::Cpu,
-            ROCPROFILER_AGENT_TYPE_GPU => AgentKind::Gpu,
+        handle: agent.id.0,
+        kind: match agent.kind {
+            tool::AgentKind::Cpu => AgentKind::Cpu,
+            tool::AgentKind::Gpu => AgentKind::Gpu,
             _ => AgentKind::Unknown,
         },
-        node: raw.node_id,
+        node: agent.node,
         logical_node: raw.logical_node_id as u32,
-        index: raw.logical_node_type_id as u32,
+        index: agent.index,
         hip_device: hip_device.map(|number| number as u32),
-        name: text(raw.name),
+        name: agent.name.clone(),
         vendor_name: text(raw.vendor_name),
-        product_name: text(raw.product_name),
+        product_name: agent.product_name.clone(),
         model_name: text(raw.model_name),
         properties: numbers.into_iter().chain(dimensions).collect(),
     }

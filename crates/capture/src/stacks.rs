@@ -13,13 +13,11 @@ use std::sync::atomic::Ordering::{Acquire, Release};
 use std::sync::{Mutex, PoisonError};
 use std::{fs, slice};
 
-use libc::dl_phdr_info;
 use once_cell::race::OnceBox;
-use wavetap_preload::library::{self, global_symbol};
+use wavetap_preload::library::{self, Loaded, global_symbol};
 use wavetap_trace::Module;
 
 use crate::recorder::{self, Recorder};
-use crate::sdk;
 
 const MOST_FRAMES: usize = 64;
 
@@ -98,11 +96,7 @@ pub struct Modules {
 
 impl Modules {
     fn update(&self, recorder: &Recorder) {
-        let mut loads = 0;
-        each_library(|library| {
-            loads = library.dlpi_adds;
-            false
-        });
+        let loads = library::find_loaded(|library| Some(library.loads)).unwrap_or(0);
         if self.loads.load(Acquire) == loads {
             return;
         }
@@ -122,54 +116,29 @@ impl Modules {
     }
 }
 
-/// Goes on while `visit` gives true.
-fn each_library<F: FnMut(&dl_phdr_info) -> bool>(mut visit: F) {
-    unsafe extern "C" fn call<F: FnMut(&dl_phdr_info) -> bool>(
-        library: *mut dl_phdr_info,
-        _: usize,
-        visit: *mut c_void,
-    ) -> c_int {
-        // SAFETY: the loader passes a valid record, and the closure below.
-        wavetap_preload::boundary(1, || unsafe { (!(*visit.cast::<F>())(&*library)).into() })
-    }
-    // SAFETY: `call` gets a closure of its own type, which outlives the call.
-    unsafe { libc::dl_iterate_phdr(Some(call::<F>), (&raw mut visit).cast()) };
+fn loaded() -> Vec<Module> {
+    library::map_loaded(|library| Some(module(library)))
 }
 
-fn loaded() -> Vec<Module> {
-    let mut modules = Vec::new();
-    each_library(|library| {
-        // SAFETY: the loader's record gives a C string and that many headers, for this call.
-        let (path, headers) = unsafe {
-            (
-                sdk::text(library.dlpi_name),
-                slice::from_raw_parts(library.dlpi_phdr, library.dlpi_phnum.into()),
-            )
-        };
-        let bias = library.dlpi_addr;
-        let ranges = |kind| {
-            let of_kind = headers.iter().filter(move |it| it.p_type == kind);
-            of_kind.map(|it| (bias.wrapping_add(it.p_vaddr), it)).map(|(at, it)| (at..at + it.p_memsz, it))
-        };
-        let is_readable = |note: &Range<u64>| {
-            ranges(libc::PT_LOAD)
-                .any(|(at, it)| it.p_flags & libc::PF_R != 0 && at.start <= note.start && note.end <= at.end)
-        };
-        let build_id = ranges(libc::PT_NOTE).filter(|note| is_readable(&note.0)).find_map(|(at, header)| {
-            // SAFETY: the notes lie in a readable segment, which stays loaded during this call.
-            let notes = unsafe { slice::from_raw_parts(at.start as *const u8, header.p_memsz as usize) };
-            build_id(notes, header.p_align.max(4) as usize)
-        });
-        modules.push(Module {
-            path: path.to_vec(),
-            start: ranges(libc::PT_LOAD).map(|it| it.0.start).min().unwrap_or(0),
-            end: ranges(libc::PT_LOAD).map(|it| it.0.end).max().unwrap_or(0),
-            bias,
-            build_id: build_id.unwrap_or_default().to_vec(),
-        });
-        true
+fn module(library: Loaded<'_>) -> Module {
+    let mapped = || library.segments(libc::PT_LOAD);
+    let is_readable = |note: &Range<usize>| {
+        mapped().any(|it| {
+            it.allows(libc::PF_R) && it.addresses.start <= note.start && note.end <= it.addresses.end
+        })
+    };
+    let build_id = library.segments(libc::PT_NOTE).filter(|it| is_readable(&it.addresses)).find_map(|it| {
+        // SAFETY: the notes lie in a readable segment, which stays loaded while the library is lent.
+        let notes = unsafe { slice::from_raw_parts(it.addresses.start as *const u8, it.addresses.len()) };
+        build_id(notes, it.alignment.max(4))
     });
-    modules
+    Module {
+        path: library.path.as_os_str().as_bytes().to_vec(),
+        start: mapped().map(|it| it.addresses.start).min().unwrap_or(0) as u64,
+        end: mapped().map(|it| it.addresses.end).max().unwrap_or(0) as u64,
+        bias: library.bias as u64,
+        build_id: build_id.unwrap_or_default().to_vec(),
+    }
 }
 
 fn build_id(mut notes: &[u8], alignment: usize) -> Option<&[u8]> {

@@ -5,7 +5,7 @@
 //! every table that is read here.
 #![allow(unsafe_code)]
 
-use std::ffi::{CStr, c_char, c_int, c_void};
+use std::ffi::{CStr, c_char};
 use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 use std::{io, ptr, slice};
@@ -15,6 +15,7 @@ use goblin::elf::reloc::{R_X86_64_GLOB_DAT, R_X86_64_JUMP_SLOT};
 use goblin::elf64::dynamic::Dyn;
 use goblin::elf64::reloc::{Rela, r_sym, r_type};
 use goblin::elf64::sym::Sym;
+use wavetap_preload::library;
 
 #[derive(Debug)]
 pub(crate) struct Image {
@@ -39,10 +40,20 @@ impl Image {
     /// # Safety
     /// The library that holds `address` stays loaded.
     pub unsafe fn holding(address: usize) -> Option<Self> {
-        let mut search: Search = (address, None);
-        // SAFETY: `visit` has the callback's type, and `search` outlives the call.
-        unsafe { libc::dl_iterate_phdr(Some(visit), (&raw mut search).cast()) };
-        search.1
+        library::holding(address, |library, code| {
+            let first = |kind| library.segments(kind).next().map(|segment| segment.addresses);
+            let dynamic = first(libc::PT_DYNAMIC)?;
+            let (entries, count) =
+                (ptr::with_exposed_provenance(dynamic.start), dynamic.len() / size_of::<Dyn>());
+            Some(Self {
+                base: library.bias,
+                code: code.addresses,
+                // SAFETY: that segment is an array of entries, and is mapped as long as the library is.
+                dynamic: unsafe { slice::from_raw_parts(entries, count) },
+                sealed: first(libc::PT_GNU_RELRO)
+                    .map_or(0..0, |part| part.start / PAGE * PAGE..part.end / PAGE * PAGE),
+            })
+        })?
     }
 
     fn value(&self, tag: u64) -> Option<usize> {
@@ -93,41 +104,6 @@ impl Image {
             sealed: self.sealed.contains(&address),
         })
     }
-}
-
-type Search = (usize, Option<Image>);
-
-unsafe extern "C" fn visit(info: *mut libc::dl_phdr_info, _: usize, search: *mut c_void) -> c_int {
-    // SAFETY: the loader passes a valid record, and `search` is that of `Image::holding`.
-    let (info, (address, found)) = unsafe { (&*info, &mut *search.cast::<Search>()) };
-    if info.dlpi_phdr.is_null() {
-        return 0;
-    }
-    // SAFETY: the record has that many program headers.
-    let headers = unsafe { slice::from_raw_parts(info.dlpi_phdr, info.dlpi_phnum.into()) };
-    let base = info.dlpi_addr as usize;
-    let segments = |kind| {
-        let headers = headers.iter().filter(move |header| header.p_type == kind);
-        headers.map(move |header| {
-            base + header.p_vaddr as usize..base + (header.p_vaddr + header.p_memsz) as usize
-        })
-    };
-    let Some(code) = segments(libc::PT_LOAD).find(|segment| segment.contains(address)) else { return 0 };
-    *found = segments(libc::PT_DYNAMIC).next().map(|dynamic| Image {
-        base,
-        code,
-        // SAFETY: that segment is an array of entries, and is mapped as long as the library is.
-        dynamic: unsafe {
-            slice::from_raw_parts(
-                ptr::with_exposed_provenance(dynamic.start),
-                dynamic.len() / size_of::<Dyn>(),
-            )
-        },
-        sealed: segments(libc::PT_GNU_RELRO)
-            .next()
-            .map_or(0..0, |part| part.start / PAGE * PAGE..part.end / PAGE * PAGE),
-    });
-    1
 }
 
 impl Import {

@@ -2,6 +2,7 @@
 //! take no lock, settings that a set-user-id process ignores, library loading, the host clock, state
 //! that recording reads without a lock, and threads that take none of the program's signals.
 
+pub mod devices;
 pub mod env;
 pub mod library;
 pub mod lock;

@@ -2,6 +2,7 @@
 #![allow(unsafe_code)]
 
 mod exports;
+mod loaded;
 
 use std::ffi::{CStr, OsStr, c_int, c_void};
 use std::mem::{ManuallyDrop, MaybeUninit};
@@ -12,6 +13,7 @@ use std::ptr::NonNull;
 use libloading::os::unix;
 
 pub use self::exports::definitions;
+pub use self::loaded::{Loaded, Segment, find_loaded, holding, map_loaded};
 
 /// The address of a symbol.
 pub type Address = NonNull<c_void>;
@@ -81,20 +83,7 @@ pub fn own_path() -> Option<PathBuf> {
 
 /// The files of all loaded libraries, in load order.
 pub fn loaded_paths() -> Vec<PathBuf> {
-    unsafe extern "C" fn add(info: *mut libc::dl_phdr_info, _: usize, paths: *mut c_void) -> c_int {
-        // SAFETY: the loader passes a valid record, and `paths` is the vector below.
-        let (name, paths) = unsafe { ((*info).dlpi_name, &mut *paths.cast::<Vec<PathBuf>>()) };
-        if !name.is_null() {
-            // SAFETY: the name is a C string that lives for this call.
-            paths.push(path_from(unsafe { CStr::from_ptr(name) }));
-        }
-        0
-    }
-    let mut paths = Vec::<PathBuf>::new();
-    // SAFETY: `add` matches the callback's type, and `paths` outlives the call.
-    unsafe { libc::dl_iterate_phdr(Some(add), (&raw mut paths).cast()) };
-    paths.retain(|path| !path.as_os_str().is_empty());
-    paths
+    map_loaded(|loaded| (!loaded.path.as_os_str().is_empty()).then(|| loaded.path.to_owned()))
 }
 
 fn path_from(name: &CStr) -> PathBuf {

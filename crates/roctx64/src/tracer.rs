@@ -4,9 +4,9 @@
 //! call that the SDK has brought to the tracer's library is not brought to it again.
 
 use std::ffi::{c_char, c_int, c_void};
+use std::mem;
 use std::ops::Range;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::{mem, slice};
 
 use wavetap_preload::library::{self, Address, Library};
 use wavetap_preload::map::StaticRef;
@@ -84,24 +84,5 @@ fn find_reaches() -> Option<Reaches> {
 
 /// The loaded segment that holds `address`. Empty for code that was made at run time.
 fn segment_of(address: usize) -> Range<usize> {
-    type Search = (usize, Range<usize>);
-    unsafe extern "C" fn visit(info: *mut libc::dl_phdr_info, _: usize, search: *mut c_void) -> c_int {
-        // SAFETY: the loader passes a valid record, and `search` is the pair below.
-        let (info, (address, found)) = unsafe { (&*info, &mut *search.cast::<Search>()) };
-        // SAFETY: the record has that many program headers.
-        let headers = unsafe { slice::from_raw_parts(info.dlpi_phdr, info.dlpi_phnum.into()) };
-        for header in headers.iter().filter(|header| header.p_type == libc::PT_LOAD) {
-            let start = info.dlpi_addr.wrapping_add(header.p_vaddr) as usize;
-            let segment = start..start + header.p_memsz as usize;
-            if segment.contains(address) {
-                *found = segment;
-                return 1;
-            }
-        }
-        0
-    }
-    let mut search: Search = (address, 0..0);
-    // SAFETY: `visit` has the callback's type, and `search` outlives the call.
-    unsafe { libc::dl_iterate_phdr(Some(visit), (&raw mut search).cast()) };
-    search.1
+    library::holding(address, |_, segment| segment.addresses).unwrap_or_default()
 }

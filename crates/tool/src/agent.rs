@@ -36,7 +36,14 @@ pub struct Agent {
 
 /// Lists the agents. It works before any runtime is up.
 pub fn agents() -> Result<Vec<Agent>> {
-    let mut agents = Vec::<Agent>::new();
+    Ok(agents_in_full()?.into_iter().map(|(agent, _)| agent).collect())
+}
+
+type InFull = (Agent, rocprofiler_agent_v0_t);
+
+/// As [`agents`], each with the SDK's own record, which has every figure of the hardware.
+pub fn agents_in_full() -> Result<Vec<InFull>> {
+    let mut agents = Vec::<InFull>::new();
     // SAFETY: `collect` is given the vector that it expects, which outlives the call.
     unsafe {
         sdk_call!(rocprofiler_query_available_agents(
@@ -57,8 +64,8 @@ unsafe extern "C" fn collect(
 ) -> rocprofiler_status_t {
     // SAFETY: the SDK passes `count` agents of the version that was asked for, and our vector.
     unsafe {
-        let list = foreign::array(list, count).iter().map(|&raw| agent(foreign::versioned(raw)));
-        (*agents.cast::<Vec<Agent>>()).extend(list);
+        let list = foreign::array(list, count).iter().map(|&raw| foreign::versioned(raw));
+        (*agents.cast::<Vec<InFull>>()).extend(list.map(|raw| (agent(raw), raw)));
     }
     ROCPROFILER_STATUS_SUCCESS
 }

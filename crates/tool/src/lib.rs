@@ -61,7 +61,7 @@ mod runtime;
 mod setup;
 mod tool;
 
-pub use agent::{Agent, AgentId, AgentKind, agents};
+pub use agent::{Agent, AgentId, AgentKind, agents, agents_in_full};
 pub use buffer::{Buffer, BufferOptions, DispatchRecord, Record, Records, Retirement, WhenFull};
 pub use call::{Argument, Call, CallRecord};
 pub use callback::{CodeObject, CodeObjectId, Event, KernelSymbol, Payload, Phase};

@@ -5,7 +5,6 @@
 //! use, so a candidate counts only once a call of an exported function has been seen to go through it.
 #![allow(unsafe_code)]
 
-use std::ffi::{c_int, c_void};
 use std::mem::transmute;
 use std::ops::Range;
 use std::path::Path;
@@ -116,23 +115,8 @@ fn is_called_through(table: ApiTable, exported: Address) -> bool {
 
 /// Those of the library that holds `address`.
 fn writable_segments(address: usize) -> Vec<Range<usize>> {
-    unsafe extern "C" fn visit(info: *mut libc::dl_phdr_info, _: usize, query: *mut c_void) -> c_int {
-        // SAFETY: the loader passes a valid record, and `query` is the pair below.
-        let (info, (address, found)) = unsafe { (&*info, &mut *query.cast::<(usize, Vec<Range<usize>>)>()) };
-        // SAFETY: the record gives this many program headers.
-        let headers = unsafe { std::slice::from_raw_parts(info.dlpi_phdr, info.dlpi_phnum.into()) };
-        let loaded = || headers.iter().filter(|header| header.p_type == libc::PT_LOAD);
-        let range = |header: &libc::Elf64_Phdr| {
-            let start = (info.dlpi_addr + header.p_vaddr) as usize;
-            start..start + header.p_memsz as usize
-        };
-        if loaded().map(range).any(|range| range.contains(address)) {
-            found.extend(loaded().filter(|header| header.p_flags & libc::PF_W != 0).map(range));
-        }
-        0
-    }
-    let mut query = (address, Vec::new());
-    // SAFETY: `visit` matches the callback's type, and `query` outlives the call.
-    unsafe { libc::dl_iterate_phdr(Some(visit), (&raw mut query).cast()) };
-    query.1
+    let writable = library::holding(address, |library, _| {
+        library.segments(libc::PT_LOAD).filter(|it| it.allows(libc::PF_W)).map(|it| it.addresses).collect()
+    });
+    writable.unwrap_or_default()
 }

@@ -2,44 +2,27 @@
 //!
 //! Opening a library, even one that is loaded, runs its constructors if they have not run yet, and
 //! we are often called from inside somebody's constructor. Reading its tables runs nothing.
-//!
-//! # Safety
-//! The loader holds its lock during `dl_iterate_phdr`, so each library's segments stay mapped.
 
-use std::ffi::{CStr, c_char, c_int, c_void};
+use std::ffi::{CStr, c_char, c_void};
 
 use goblin::elf::dynamic::{DT_GNU_HASH, DT_HASH, DT_NULL, DT_STRTAB, DT_SYMTAB};
 use goblin::elf64::dynamic::Dyn;
 use goblin::elf64::gnu_hash::hash;
 use goblin::elf64::sym::Sym;
 
-use super::Address;
+use super::{Address, Loaded, map_loaded};
 
 /// Every definition of `name` in the program or a loaded library, in load order, global or not.
 pub fn definitions(name: &CStr) -> Vec<Address> {
-    unsafe extern "C" fn visit(info: *mut libc::dl_phdr_info, _: usize, query: *mut c_void) -> c_int {
-        // SAFETY: the loader passes a valid record, and `query` is the pair below.
-        unsafe {
-            let (name, found) = &mut *query.cast::<(&CStr, Vec<Address>)>();
-            found.extend(definition(&*info, name));
-        }
-        0
-    }
-    let mut query = (name, Vec::<Address>::new());
-    // SAFETY: `visit` matches the callback's type, and `query` outlives the call.
-    unsafe { libc::dl_iterate_phdr(Some(visit), (&raw mut query).cast()) };
-    query.1
+    map_loaded(|library| definition(library, name))
 }
 
-/// # Safety
-/// `library` is the loader's record of a library that stays loaded during the call.
-unsafe fn definition(library: &libc::dl_phdr_info, name: &CStr) -> Option<Address> {
-    let base = library.dlpi_addr;
-    // SAFETY: all of these are the tables that the loader itself searches, read as it reads them.
+fn definition(library: Loaded<'_>, name: &CStr) -> Option<Address> {
+    let base = library.bias as u64;
+    let dynamic = library.segments(libc::PT_DYNAMIC).next()?.addresses.start as *const Dyn;
+    // SAFETY: the library stays mapped while it is lent. All of these are the tables that the
+    // loader itself searches, read as it reads them.
     unsafe {
-        let segments = std::slice::from_raw_parts(library.dlpi_phdr, library.dlpi_phnum.into());
-        let dynamic = (base + segments.iter().find(|segment| segment.p_type == libc::PT_DYNAMIC)?.p_vaddr)
-            as *const Dyn;
         let table = |tag| {
             let mut entries =
                 (0..).map(|index| *dynamic.add(index)).take_while(|entry| entry.d_tag != DT_NULL);
