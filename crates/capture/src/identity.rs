@@ -23,6 +23,8 @@ pub fn of_this_process() -> Identity {
         pid: process::id(),
         parent: parent_id(),
         host: folder::host(),
+        boot_id: folder::boot_id(),
+        recorder: env!("CARGO_PKG_VERSION").to_owned(),
         rank: job.rank,
         ranks: job.ranks,
         command: words.map(<[u8]>::to_vec).collect(),

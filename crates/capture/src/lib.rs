@@ -49,6 +49,12 @@ fn set_recording(on: bool) -> Result<()> {
     RECORDING.get().map_or(Ok(()), |context| context.set_running(on))
 }
 
+extern "C" fn count_untraced(dispatches: u64, queues: u64) {
+    wavetap_preload::boundary((), || {
+        recorder::current().inspect(|recorder| recorder.writer.count_untraced(dispatches, queues));
+    });
+}
+
 struct Capture;
 
 impl Tool for Capture {
@@ -66,6 +72,7 @@ impl Tool for Capture {
         calls::subscribe(recording, traced)?;
         gpu::subscribe(recording, traced)?;
         memory::subscribe(recording, traced)?;
+        sdk::watch_untraced(count_untraced)?;
         RECORDING.get_or_init(|| Box::new(recording));
 
         // The file is there from now on, so that the command learns of a process that dies early.

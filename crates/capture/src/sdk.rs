@@ -16,6 +16,21 @@ fn check(function: &'static str, status: rocprofiler_status_t) -> Result<()> {
     if status == ROCPROFILER_STATUS_SUCCESS { Ok(()) } else { Err(Error::Sdk { function, status: status.0 }) }
 }
 
+fn extension(name: &CStr) -> Result<Address> {
+    global_symbol(name)
+        .ok_or_else(|| Error::tool("the process uses another librocprofiler-sdk than wavetap's"))
+}
+
+type Watcher = extern "C" fn(dispatches: u64, queues: u64);
+
+/// Has `watcher` told of untraced work as the SDK counts it.
+pub fn watch_untraced(watcher: Watcher) -> Result<()> {
+    type Extension = unsafe extern "C" fn(Watcher) -> rocprofiler_status_t;
+    let address = extension(c"wavetap_watch_untraced")?;
+    // SAFETY: the SDK gives the function this signature.
+    check("wavetap_watch_untraced", unsafe { mem::transmute::<Address, Extension>(address)(watcher) })
+}
+
 /// One callback.
 pub struct Event<'a> {
     record: &'a rocprofiler_callback_tracing_record_t,
@@ -90,8 +105,7 @@ impl Context {
     /// It also shows that the SDK is of this build, so that every payload has the size we know.
     pub fn complete_directly(self) -> Result<()> {
         type Extension = unsafe extern "C" fn(rocprofiler_context_id_t) -> rocprofiler_status_t;
-        let address = global_symbol(c"wavetap_complete_directly")
-            .ok_or_else(|| Error::tool("the process uses another librocprofiler-sdk than wavetap's"))?;
+        let address = extension(c"wavetap_complete_directly")?;
         // SAFETY: the SDK gives the function this signature.
         check("wavetap_complete_directly", unsafe { mem::transmute::<Address, Extension>(address)(self.0) })
     }

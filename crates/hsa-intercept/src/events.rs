@@ -163,4 +163,7 @@ pub trait Listener: Sync {
     fn refused(&self, job: &Job);
 
     fn scratch(&self, event: &Scratch);
+
+    /// So many more dispatches and queues have been counted as untraced. It must not call the runtime.
+    fn untraced(&self, dispatches: u64, queues: u64);
 }

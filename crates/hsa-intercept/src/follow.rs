@@ -87,6 +87,7 @@ fn lend(listener: &dyn Listener, mut flight: Boxed) -> Option<Boxed> {
     flight.completion = Completion::Lent;
     if flight.signal().is_none() {
         session::LOSSES.untraced_dispatches.fetch_add(flight.traced.into(), Relaxed);
+        listener.untraced(flight.traced.into(), 0);
         cancel(listener, flight);
         return None;
     }

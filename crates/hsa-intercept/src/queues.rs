@@ -90,6 +90,7 @@ impl Queue {
             && self.unreported.swap(false, SeqCst)
         {
             session::LOSSES.untraced_queues.fetch_add(1, Relaxed);
+            session::listener().inspect(|listener| listener.untraced(0, 1));
             let cause = match self.agent() {
                 0 => "it is older than the tracer, and this runtime cannot name its GPU",
                 _ => {

@@ -52,6 +52,10 @@ impl Listener for Sdk {
         }
     }
 
+    fn untraced(&self, dispatches: u64, queues: u64) {
+        crate::losses::tell_watcher(dispatches, queues);
+    }
+
     fn scratch(&self, event: &Scratch) {
         scratch::notice(event);
     }
@@ -72,10 +76,14 @@ pub(crate) fn attach(table: ApiTable, late: bool) -> bool {
 
 /// Hooks a runtime that is running and has never offered us its table, or says that it can't.
 pub(crate) fn attach_if_missed() {
+    attach_as_found(intercept::search);
+}
+
+fn attach_as_found(search: impl FnOnce() -> Search) {
     if intercept::is_attached() || life::is_inert() {
         return;
     }
-    match intercept::search() {
+    match search() {
         Search::NoRuntime => {}
         Search::Starting => report!(
             "another thread is still starting the HSA runtime; if that is ROCm 5, no kernel or copy is traced"
@@ -91,12 +99,14 @@ pub(crate) fn attach_if_missed() {
 
 /// ROCr 5 has passed us by if another library's constructor started it before ours ran.
 pub(crate) fn catch_up_at_start_up() {
-    if intercept::runtime_is_constructed()
-        && process::is_starting_up()
-        && intercept::search() != Search::NoRuntime
-    {
+    if !intercept::runtime_is_constructed() || !process::is_starting_up() {
+        return;
+    }
+    let found = intercept::search();
+    if found != Search::NoRuntime {
         life::start();
-        attach_if_missed();
+        // A runtime that was still starting may have finished while the tools were set up.
+        attach_as_found(|| if found == Search::Starting { intercept::search() } else { found });
     }
 }
 

@@ -3,6 +3,7 @@
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
+use once_cell::race::OnceBox;
 use wavetap_abi::sdk::wavetap_losses_t;
 use wavetap_preload::report;
 
@@ -13,6 +14,19 @@ static DROPPED: AtomicU64 = AtomicU64::new(0);
 
 pub(crate) fn count_dropped() {
     DROPPED.fetch_add(1, Relaxed);
+}
+
+pub(crate) type Watcher = extern "C" fn(dispatches: u64, queues: u64);
+
+static WATCHER: OnceBox<Watcher> = OnceBox::new();
+
+/// Only the first counts.
+pub(crate) fn watch(watcher: Watcher) {
+    WATCHER.get_or_init(|| Box::new(watcher));
+}
+
+pub(crate) fn tell_watcher(dispatches: u64, queues: u64) {
+    WATCHER.get().inspect(|watcher| watcher(dispatches, queues));
 }
 
 pub(crate) fn current() -> wavetap_losses_t {

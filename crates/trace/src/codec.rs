@@ -3,7 +3,7 @@
 //! The time is a difference from the chunk's last record, and the id from the last of the same
 //! kind, so every chunk can be read alone, and so can a kind that the reader doesn't know.
 
-use crate::record::{MAX_FIELDS, Record};
+use crate::record::{FIELD_COUNTS, MAX_FIELDS, Record};
 
 const HAS_TEXT: u8 = 0x80;
 /// The most text in one record.
@@ -94,12 +94,13 @@ impl Deltas {
         raw.time = advance(&mut self.time, take(&mut numbers)?);
         raw.id = advance(&mut self.ids[usize::from(raw.kind)], take(&mut numbers)?);
         raw.fields = [0; MAX_FIELDS];
-        for field in &mut raw.fields {
+        for field in raw.fields.iter_mut().take(FIELD_COUNTS[usize::from(raw.kind)].into()) {
             if numbers.is_empty() {
                 break;
             }
             *field = take(&mut numbers)?;
         }
+        raw.has_more = !numbers.is_empty();
         let head = 2 + usize::from(length);
         if kind & HAS_TEXT == 0 {
             return Some((&[], head));
@@ -130,13 +131,15 @@ pub(crate) struct Raw {
     pub time: u64,
     pub id: u64,
     pub fields: [u64; MAX_FIELDS],
+    /// It had fields that a later wavetap added.
+    pub has_more: bool,
 }
 
 impl Raw {
     pub fn new<R: Record>(time: u64, id: u64, record: R) -> Self {
         let (own, mut fields) = (record.fields(), [0; MAX_FIELDS]);
         fields[..own.as_ref().len()].copy_from_slice(own.as_ref());
-        Self { kind: R::KIND, time, id, fields }
+        Self { kind: R::KIND, time, id, fields, has_more: false }
     }
 
     #[inline]

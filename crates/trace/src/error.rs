@@ -83,6 +83,15 @@ pub enum Fault {
     Record,
     /// A record is of a kind that a later wavetap added.
     UnknownKind,
+    /// A record has fields that a later wavetap added. The rest of it is used.
+    UnknownField,
+}
+
+impl Fault {
+    /// Whether the file is sound, and only says more than this wavetap understands.
+    pub fn is_novelty(&self) -> bool {
+        matches!(self, Self::UnknownKind | Self::UnknownField)
+    }
 }
 
 impl fmt::Display for Damage {
@@ -103,6 +112,9 @@ impl fmt::Display for Damage {
                 write!(out, "has a bad record at byte {offset}: the rest of {count} of its chunks is missing")
             }
             Fault::UnknownKind => write!(out, "has records that need a newer wavetap: {count} skipped"),
+            Fault::UnknownField => {
+                write!(out, "has fields that need a newer wavetap: {count} records are read without them")
+            }
         }
     }
 }

@@ -127,6 +127,12 @@ pub fn host() -> String {
     sys::host_name()
 }
 
+/// The kernel's name for this boot of the machine.
+pub fn boot_id() -> Option<u128> {
+    let text = fs::read_to_string("/proc/sys/kernel/random/boot_id").ok()?;
+    u128::from_str_radix(&text.trim().replace('-', ""), 16).ok()
+}
+
 pub(crate) fn create_process_file(settings: &Settings, host: &str, pid: u32) -> io::Result<(PathBuf, File)> {
     process_paths(settings, host, pid)
         .map(|path| Ok((std::path::absolute(&path)?, create_private(&path)?)))

@@ -75,6 +75,8 @@ records! {
     Module = 11 { end, bias }
     /// Text: the name.
     Label = 12 { of }
+    /// Text: the version of the wavetap that wrote the file. The fields are the halves of the host's boot id.
+    Recorder = 13 { boot_high, boot_low }
 
     /// Id: the correlation id. Text: return addresses of 8 bytes, the innermost first.
     Call = 16 { function, stream, ancestor, bytes, direction, host_memory }
@@ -101,6 +103,16 @@ records! {
     AllocationEnd = 30 { address, bytes, agent }
     ScratchEnd = 31 { bytes }
 }
+
+/// How many fields each kind has. An unknown kind may have any number.
+pub(crate) const FIELD_COUNTS: [u8; 128] = {
+    let (mut counts, mut row) = ([u8::MAX; 128], 0);
+    while row < KINDS.len() {
+        counts[KINDS[row].0 as usize] = KINDS[row].2.len() as u8;
+        row += 1;
+    }
+    counts
+};
 
 /// What a beginning's kind is less than its ending's.
 pub(crate) const ENDING_OFFSET: u8 = 8;

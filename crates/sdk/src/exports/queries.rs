@@ -50,6 +50,12 @@ export! {
         require(status == ROCPROFILER_STATUS_SUCCESS, status)
     }
 
+    // For the capture alone, and in no header: it is told of untraced work as that is counted, since
+    // a process that is killed never gets to ask. It must not call the runtime.
+    fn wavetap_watch_untraced(watcher: Option<losses::Watcher>) {
+        watcher.map(losses::watch).ok_or(INVALID_ARGUMENT)
+    }
+
     fn wavetap_query_losses(losses: *mut wavetap_losses_t) {
         // A caller that was built against another release has a struct of another size.
         let size = Out::required(losses.cast::<u64>())?.get();

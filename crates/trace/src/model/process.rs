@@ -11,6 +11,10 @@ pub struct Identity {
     pub pid: u32,
     pub parent: u32,
     pub host: String,
+    /// The kernel's random name for this boot of the host. Host names repeat, and containers have their own.
+    pub boot_id: Option<u128>,
+    /// The version of the wavetap that recorded it.
+    pub recorder: String,
     /// Its MPI or Slurm rank.
     pub rank: Option<u32>,
     /// How many ranks its job has.

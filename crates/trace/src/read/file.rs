@@ -28,6 +28,7 @@ impl Faults {
         Self { file: file.to_owned(), found: Vec::new() }
     }
 
+    #[cold]
     pub fn add(&mut self, offset: u64, fault: Fault) {
         match self.found.iter_mut().find(|damage| damage.fault == fault) {
             Some(damage) => (damage.count, damage.offset) = (damage.count + 1, damage.offset.min(offset)),
@@ -183,6 +184,9 @@ impl<'a> Cursor<'a> {
                 continue;
             };
             self.at += length;
+            if self.raw.has_more && record::FIELD_COUNTS[usize::from(self.raw.kind)] != u8::MAX {
+                faults.add(self.offset(), Fault::UnknownField);
+            }
             if !text.is_empty() && self.text.len() < LONGEST_TEXT {
                 self.text.extend(text);
             }

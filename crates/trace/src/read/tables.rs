@@ -79,7 +79,14 @@ impl Tables {
                     ranks: (ranks != 0).then_some(ranks as u32),
                     command: parts.map(<[u8]>::to_vec).collect(),
                     start_ns: raw.time,
+                    ..std::mem::take(&mut self.identity)
                 };
+            }
+            record::Recorder::KIND => {
+                let record::Recorder { boot_high, boot_low } = raw.get();
+                let boot_id = u128::from(boot_high) << 64 | u128::from(boot_low);
+                (self.identity.boot_id, self.identity.recorder) =
+                    ((boot_id != 0).then_some(boot_id), string(text));
             }
             record::Anchor::KIND => {
                 let record::Anchor { realtime_ns, error_ns } = raw.get();

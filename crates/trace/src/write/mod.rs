@@ -37,6 +37,9 @@ impl Writer {
         let (parent, ranks) = (identity.parent.into(), identity.ranks.unwrap_or(0).into());
         let process = record::Process { parent, rank: one_more(identity.rank), ranks };
         writer.define(identity.start_ns, identity.pid.into(), process, &text);
+        let boot = identity.boot_id.unwrap_or(0);
+        let recorder = record::Recorder { boot_high: (boot >> 64) as u64, boot_low: boot as u64 };
+        writer.define(0, 0, recorder, identity.recorder.as_bytes());
         Ok(writer)
     }
 
@@ -118,6 +121,12 @@ impl Writer {
     pub fn set_untraced(&self, dispatches: u64, queues: u64) {
         self.store.word(Word::UntracedDispatches).store(dispatches, Relaxed);
         self.store.word(Word::UntracedQueues).store(queues, Relaxed);
+    }
+
+    /// Adds to those totals at once, so that they outlive a process that never gets to state them.
+    pub fn count_untraced(&self, dispatches: u64, queues: u64) {
+        self.store.word(Word::UntracedDispatches).fetch_add(dispatches, Relaxed);
+        self.store.word(Word::UntracedQueues).fetch_add(queues, Relaxed);
     }
 
     /// Counts events that could not be given to a lane.

@@ -137,7 +137,7 @@ fn a_newer_version_is_refused_by_its_number_and_so_is_what_is_no_capture() {
 }
 
 #[test]
-fn later_kinds_are_skipped_aloud_and_later_fields_in_silence() {
+fn later_kinds_and_later_fields_are_skipped_and_reported() {
     #[derive(Clone, Copy)]
     struct Later<const KIND: u8>;
 
@@ -159,8 +159,12 @@ fn later_kinds_are_skipped_aloud_and_later_fields_in_silence() {
     let mut lane = process.writer().lane(7);
     lane.push_text(10, 1, Later::<100>, b"text");
     lane.push_text(20, 2, Later::<{ record::Mark::KIND }>, b"mark");
+    lane.push_text(30, 3, record::Mark {}, b"next");
     let process = only_process(folder.path());
-    let [Event::Marker(mark)] = events(&process)[..] else { panic!() };
+    let [Event::Marker(mark), Event::Marker(next)] = events(&process)[..] else { panic!() };
+    assert_eq!((next.start_ns, next.correlation, process.text(next.text)), (30, 3, &b"next"[..]));
     assert_eq!((mark.start_ns, mark.correlation, process.text(mark.text)), (20, 2, &b"mark"[..]));
+    let found: Vec<_> = process.damage.iter().map(|damage| (damage.fault.clone(), damage.count)).collect();
+    assert_eq!(found, [(Fault::UnknownKind, 1), (Fault::UnknownField, 1)]);
     assert!(process.damage[0].to_string().ends_with("need a newer wavetap: 1 skipped"));
 }

@@ -12,7 +12,17 @@ fn sample(version: u64) -> PathBuf {
 
 fn identity() -> Identity {
     let command = vec![b"/opt/app".to_vec(), Vec::new(), b"\xff".to_vec()];
-    Identity { pid: 7, parent: 6, host: "node".into(), rank: Some(0), ranks: Some(2), command, start_ns: 5 }
+    Identity {
+        pid: 7,
+        parent: 6,
+        host: "node".into(),
+        boot_id: Some(0x0123_4567_89ab_cdef_fedc_ba98_7654_3210),
+        recorder: "0.1.0".into(),
+        rank: Some(0),
+        ranks: Some(2),
+        command,
+        start_ns: 5,
+    }
 }
 
 fn agents() -> [Agent; 2] {
