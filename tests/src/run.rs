@@ -83,6 +83,18 @@ impl Run {
         self.setting("--kernel-ns", ns, "VKFD_KERNEL_NS", ns)
     }
 
+    /// Kernels take their set time and compute nothing. Any other simulated device is always so.
+    pub fn no_execute(mut self) -> Self {
+        Needs::Simulated.require("--no-execute");
+        self.vgpu_flags.push("--no-execute".into());
+        self
+    }
+
+    /// Sets how many threads run waves.
+    pub fn workers(self, count: u32) -> Self {
+        self.vgpu_flags([format!("--workers={count}")])
+    }
+
     pub fn drift_ppm(self, ppm: i32) -> Self {
         self.setting("--drift-ppm", ppm, "VKFD_DRIFT_PPM", ppm)
     }

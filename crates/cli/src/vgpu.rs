@@ -39,13 +39,13 @@ pub struct Device {
     /// Write a CSV row with the true times of each packet and copy
     #[arg(long, value_name = "FILE")]
     truth: Option<PathBuf>,
-    /// Duration of every kernel, or of those whose name contains NAME; may be repeated [default: 2000]
+    /// Least duration of every kernel, or of those whose name contains NAME; may be repeated [default: 2000]
     #[arg(long, value_name = "[NAME=]N", allow_negative_numbers = true, value_parser = checked(variable::KERNEL_NS))]
     kernel_ns: Vec<String>,
     /// Kernels whose name contains NAME finish only once COUNT of them have started; may be repeated
     #[arg(long, value_name = "NAME=COUNT", value_parser = checked(variable::RENDEZVOUS))]
     rendezvous: Vec<String>,
-    /// Seed of the completion order and of the clock samples' delays [default: 0]
+    /// Seed of all that is left to chance: completion order, delays, wander and steps [default: 0]
     #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = checked(variable::SEED))]
     seed: Option<String>,
     /// Never write start and end ticks to a completion signal
@@ -54,6 +54,45 @@ pub struct Device {
     /// Run the device as a thread of the program, not as a process beside it (for valgrind)
     #[arg(long)]
     thread: bool,
+    /// Give each kernel its duration and run none of its instructions
+    #[arg(long)]
+    no_execute: bool,
+    /// How many threads run waves [default: the number of CPUs]
+    #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = checked(variable::WORKERS))]
+    workers: Option<String>,
+    /// Turn on every fault of timing that a correct program survives; other flags override their part
+    #[arg(long)]
+    harsh: bool,
+    /// The rate of the GPUs' counters [default: 100000]
+    #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = checked(variable::TICK_KHZ))]
+    tick_khz: Option<String>,
+    /// How far each GPU clock's rate strays from the drift, either way [default: 0]
+    #[arg(long, value_name = "X", allow_negative_numbers = true, value_parser = checked(variable::WANDER_PPM))]
+    wander_ppm: Option<String>,
+    /// How long the rate takes to reach each new value [default: 1000000000]
+    #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = checked(variable::WANDER_PERIOD_NS))]
+    wander_period_ns: Option<String>,
+    /// Once in each period a counter jumps ahead by N, or stands still for -N [default: 0]
+    #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = checked(variable::STEP_NS))]
+    step_ns: Option<String>,
+    /// The period of the steps [default: 1000000000]
+    #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = checked(variable::STEP_PERIOD_NS))]
+    step_period_ns: Option<String>,
+    /// The longest that reading a GPU's counter takes, stalls aside [default: 10000]
+    #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = checked(variable::SAMPLE_NS))]
+    sample_ns: Option<String>,
+    /// One reading of a counter in four also stalls, for up to N [default: 0]
+    #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = checked(variable::SAMPLE_STALL_NS))]
+    sample_stall_ns: Option<String>,
+    /// Packets and copies start up to N late, and their end is told up to N late [default: 0]
+    #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = checked(variable::JITTER_NS))]
+    jitter_ns: Option<String>,
+    /// Dispatches that may overlap run longer by up to N, and finish out of order [default: 1000]
+    #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = checked(variable::REORDER_NS))]
+    reorder_ns: Option<String>,
+    /// The Nth launch of the kernels whose name contains NAME never starts, and its queue stops; may be repeated
+    #[arg(long, value_name = "NAME=N", value_parser = checked(variable::STUCK))]
+    stuck: Vec<String>,
 }
 
 /// Accepts the values that the device accepts for `variable`.
@@ -94,6 +133,19 @@ impl Device {
             (variable::SEED, self.seed.clone()),
             (variable::NO_TIMESTAMPS, switch(self.no_timestamps)),
             (variable::THREAD, switch(self.thread)),
+            (variable::NO_EXECUTE, switch(self.no_execute)),
+            (variable::HARSH, switch(self.harsh)),
+            (variable::STUCK, list(&self.stuck)),
+            (variable::WORKERS, self.workers.clone()),
+            (variable::TICK_KHZ, self.tick_khz.clone()),
+            (variable::WANDER_PPM, self.wander_ppm.clone()),
+            (variable::WANDER_PERIOD_NS, self.wander_period_ns.clone()),
+            (variable::STEP_NS, self.step_ns.clone()),
+            (variable::STEP_PERIOD_NS, self.step_period_ns.clone()),
+            (variable::SAMPLE_NS, self.sample_ns.clone()),
+            (variable::SAMPLE_STALL_NS, self.sample_stall_ns.clone()),
+            (variable::JITTER_NS, self.jitter_ns.clone()),
+            (variable::REORDER_NS, self.reorder_ns.clone()),
         ];
         values.into_iter().filter_map(|(name, value)| Some((name, value?))).collect()
     }

@@ -9,15 +9,22 @@ use std::str::FromStr;
 
 /// The names of the environment variables.
 pub mod variable {
-    pub const GPUS: &str = "WAVETAP_VGPU_GPUS";
-    pub const DRIFT_PPM: &str = "WAVETAP_VGPU_DRIFT_PPM";
-    pub const OFFSET_NS: &str = "WAVETAP_VGPU_OFFSET_NS";
+    macro_rules! variables {
+        ($($name:ident)+) => {
+            $(pub const $name: &str = concat!("WAVETAP_VGPU_", stringify!($name));)+
+            /// In the order in which they are applied.
+            pub(crate) const ALL: &[&str] = &[$($name),+];
+        };
+    }
+
     pub const TRUTH: &str = "WAVETAP_VGPU_TRUTH";
-    pub const KERNEL_NS: &str = "WAVETAP_VGPU_KERNEL_NS";
-    pub const RENDEZVOUS: &str = "WAVETAP_VGPU_RENDEZVOUS";
-    pub const SEED: &str = "WAVETAP_VGPU_SEED";
-    pub const NO_TIMESTAMPS: &str = "WAVETAP_VGPU_NO_TIMESTAMPS";
-    pub const THREAD: &str = "WAVETAP_VGPU_THREAD";
+
+    // `HARSH` is first, so that any other variable overrides its part of it.
+    variables! {
+        HARSH GPUS SEED THREAD NO_EXECUTE WORKERS KERNEL_NS RENDEZVOUS
+        DRIFT_PPM OFFSET_NS TICK_KHZ WANDER_PPM WANDER_PERIOD_NS STEP_NS STEP_PERIOD_NS SAMPLE_NS SAMPLE_STALL_NS
+        JITTER_NS REORDER_NS STUCK NO_TIMESTAMPS
+    }
 }
 
 pub const MAX_GPUS: usize = 16;
@@ -26,6 +33,22 @@ const MAX_DRIFT_PPM: f64 = 100_000.0;
 const MAX_OFFSET_NS: i64 = 100_000_000_000_000_000;
 const MAX_KERNEL_NS: u64 = 1_000_000_000_000_000_000;
 const MAX_GROUP: u64 = 4096;
+const MAX_WORKERS: usize = 256;
+const MAX_DELAY_NS: u64 = 1_000_000_000;
+const PERIOD_NS: RangeInclusive<u64> = 1_000_000..=1_000_000_000_000;
+const MAX_STEP_NS: i64 = *PERIOD_NS.end() as i64 / 2;
+
+/// What [`variable::HARSH`] stands for: everything that a correct program survives.
+const HARSH_VALUES: [(&str, &str); 8] = [
+    (variable::DRIFT_PPM, "-500"),
+    (variable::TICK_KHZ, "27000"),
+    (variable::WANDER_PPM, "20"),
+    (variable::STEP_NS, "50000"),
+    (variable::SAMPLE_NS, "20000"),
+    (variable::SAMPLE_STALL_NS, "1000000"),
+    (variable::JITTER_NS, "20000"),
+    (variable::REORDER_NS, "100000"),
+];
 
 /// A number that applies to the kernels whose name contains `name`.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -47,6 +70,23 @@ pub struct Settings {
     pub seed: u64,
     pub no_timestamps: bool,
     pub thread: bool,
+    pub no_execute: bool,
+    /// How many tasks run waves, the device's main one included.
+    pub workers: usize,
+    pub tick_khz: u32,
+    pub wander_ppm: f64,
+    pub wander_period_ns: u64,
+    /// Once in each period a counter jumps ahead by this, or stands still if it is negative.
+    pub step_ns: i64,
+    pub step_period_ns: u64,
+    /// The longest that a clock sample takes, unless it stalls.
+    pub sample_ns: u64,
+    pub sample_stall_ns: u64,
+    pub jitter_ns: u64,
+    /// A dispatch that may overlap others runs longer by up to half its time, plus up to this.
+    pub reorder_ns: u64,
+    /// Which launch of these kernels, counted from 1, never starts.
+    pub stuck: Vec<Rule>,
 }
 
 impl Default for Settings {
@@ -62,6 +102,18 @@ impl Default for Settings {
             seed: 0,
             no_timestamps: false,
             thread: false,
+            no_execute: false,
+            workers: std::thread::available_parallelism().map_or(1, |cpus| cpus.get().min(MAX_WORKERS)),
+            tick_khz: 100_000,
+            wander_ppm: 0.0,
+            wander_period_ns: 1_000_000_000,
+            step_ns: 0,
+            step_period_ns: 1_000_000_000,
+            sample_ns: 10_000,
+            sample_stall_ns: 0,
+            jitter_ns: 0,
+            reorder_ns: 1000,
+            stuck: Vec::new(),
         }
     }
 }
@@ -85,14 +137,18 @@ impl std::error::Error for Error {}
 impl Settings {
     /// Reads every variable through `lookup`. One that is unset or blank keeps its default.
     pub fn read(lookup: impl Fn(&str) -> Option<OsString>) -> Result<Self, Error> {
-        use variable::*;
-        let truth = lookup(TRUTH).filter(|path| !path.is_empty()).map(PathBuf::from);
+        let truth = lookup(variable::TRUTH).filter(|path| !path.is_empty()).map(PathBuf::from);
         let mut settings = Self { truth, ..Self::default() };
-        for variable in [GPUS, DRIFT_PPM, OFFSET_NS, KERNEL_NS, RENDEZVOUS, SEED, NO_TIMESTAMPS, THREAD] {
+        for &variable in variable::ALL {
             let value = lookup(variable).unwrap_or_default().to_string_lossy().trim().to_owned();
             if !value.is_empty() {
                 settings.set(variable, &value).map_err(|reason| Error { variable, value, reason })?;
             }
+        }
+        let longest_step = settings.step_period_ns / 2;
+        if settings.step_ns.unsigned_abs() > longest_step {
+            let reason = format!("expected at most half the steps' period, {longest_step}, either way");
+            return Err(Error { variable: variable::STEP_NS, value: settings.step_ns.to_string(), reason });
         }
         Ok(settings)
     }
@@ -106,8 +162,29 @@ impl Settings {
             }
             variable::OFFSET_NS => self.offset_ns = whole(value, -MAX_OFFSET_NS..=MAX_OFFSET_NS)?,
             variable::SEED => self.seed = whole(value, 0..=u64::MAX)?,
-            variable::NO_TIMESTAMPS => self.no_timestamps = whole(value, 0..=1)? == 1,
-            variable::THREAD => self.thread = whole(value, 0..=1)? == 1,
+            variable::NO_TIMESTAMPS => self.no_timestamps = switch(value)?,
+            variable::THREAD => self.thread = switch(value)?,
+            variable::NO_EXECUTE => self.no_execute = switch(value)?,
+            variable::WORKERS => self.workers = whole(value, 1..=MAX_WORKERS)?,
+            variable::TICK_KHZ => self.tick_khz = whole(value, 1000..=1_000_000)?,
+            variable::WANDER_PPM => self.wander_ppm = within(value, 0.0..=MAX_DRIFT_PPM, "a number")?,
+            variable::WANDER_PERIOD_NS => self.wander_period_ns = whole(value, PERIOD_NS)?,
+            variable::STEP_NS => self.step_ns = whole(value, -MAX_STEP_NS..=MAX_STEP_NS)?,
+            variable::STEP_PERIOD_NS => self.step_period_ns = whole(value, PERIOD_NS)?,
+            variable::SAMPLE_NS => self.sample_ns = whole(value, 0..=MAX_DELAY_NS)?,
+            variable::SAMPLE_STALL_NS => self.sample_stall_ns = whole(value, 0..=MAX_DELAY_NS)?,
+            variable::JITTER_NS => self.jitter_ns = whole(value, 0..=MAX_DELAY_NS)?,
+            variable::REORDER_NS => self.reorder_ns = whole(value, 0..=MAX_DELAY_NS)?,
+            variable::HARSH => {
+                if switch(value)? {
+                    HARSH_VALUES.iter().try_for_each(|(variable, value)| self.set(variable, value))?;
+                }
+            }
+            variable::STUCK => {
+                for entry in value.split(',') {
+                    self.stuck.push(rule(entry, 1..=u64::MAX)?);
+                }
+            }
             variable::KERNEL_NS => {
                 for entry in value.split(',') {
                     if entry.contains('=') {
@@ -136,6 +213,15 @@ impl Settings {
     pub fn rendezvous_of(&self, kernel: &str) -> Option<usize> {
         last_match(&self.rendezvous, kernel)
     }
+
+    /// The index of the rule in `stuck` that counts a kernel's launches. The last that matches wins.
+    pub fn stuck_rule_of(&self, kernel: &str) -> Option<usize> {
+        last_match(&self.stuck, kernel)
+    }
+}
+
+fn switch(text: &str) -> Result<bool, String> {
+    whole(text, 0..=1).map(|number| number == 1)
 }
 
 fn last_match(rules: &[Rule], kernel: &str) -> Option<usize> {
@@ -184,6 +270,16 @@ mod tests {
     }
 
     #[test]
+    fn any_other_variable_overrides_its_part_of_harsh() {
+        let lookup = |name: &str| {
+            [(HARSH, "1"), (STEP_NS, "0")].iter().find(|set| set.0 == name).map(|set| set.1.into())
+        };
+        let harsh = read(HARSH, "1").unwrap();
+        assert_ne!(harsh.step_ns, 0);
+        assert_eq!(Settings::read(lookup), Ok(Settings { step_ns: 0, ..harsh }));
+    }
+
+    #[test]
     fn a_blank_variable_keeps_its_default() {
         assert_eq!(read(GPUS, " "), Ok(Settings::default()));
     }
@@ -204,6 +300,12 @@ mod tests {
             (RENDEZVOUS, "a=0"),
             (SEED, "x"),
             (NO_TIMESTAMPS, "2"),
+            (WORKERS, "0"),
+            (TICK_KHZ, "0"),
+            (WANDER_PPM, "-1"),
+            (STEP_NS, "-500000001"),
+            (STEP_PERIOD_NS, "0"),
+            (STUCK, "a=0"),
         ];
         for (variable, value) in bad {
             assert_eq!(read(variable, value).unwrap_err().variable, variable, "{value}");

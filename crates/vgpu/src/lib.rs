@@ -38,12 +38,12 @@ impl From<std::io::Error> for Errno {
 
 /// The settings, read at the first use of the device. A bad one gets a line, and no device.
 fn settings() -> Result<&'static Settings, Errno> {
-    static SETTINGS: OnceBox<Option<Settings>> = OnceBox::new();
+    static SETTINGS: OnceBox<Option<&Settings>> = OnceBox::new();
     let read = || {
-        let settings = Settings::read(env::var).map_err(|error| error.to_string())?;
-        clock::Clock::new(&settings).check().map(|()| settings)
+        let settings = &*Box::leak(Box::new(Settings::read(env::var).map_err(|error| error.to_string())?));
+        clock::Clock::new(settings).check().map(|()| settings)
     };
     let settings = SETTINGS
         .get_or_init(|| Box::new(read().inspect_err(|error| report!("no virtual GPU: {error}")).ok()));
-    settings.as_ref().ok_or(Errno(libc::EINVAL))
+    settings.ok_or(Errno(libc::EINVAL))
 }

@@ -12,7 +12,6 @@ use wavetap_preload::boundary;
 
 use super::files::Node;
 use crate::Errno;
-use crate::clock::TICKS_PER_SECOND;
 use crate::driver::Driver;
 use crate::gpu::DEVICE_ID;
 
@@ -83,7 +82,7 @@ struct GpuInfo {
 unsafe extern "C" fn amdgpu_query_gpu_info(_device: *mut c_void, info: *mut GpuInfo) -> c_int {
     const FAMILY_AI: u32 = 141;
     let Some(info) = NonNull::new(info) else { return -libc::EINVAL };
-    let counter_khz = (TICKS_PER_SECOND / 1000) as u32;
+    let Ok(counter_khz) = crate::settings().map(|settings| settings.tick_khz) else { return -libc::ENODEV };
     // SAFETY: it isn't null, so the caller promised room for the whole structure.
     unsafe {
         info.write(GpuInfo { asic_id: DEVICE_ID, family_id: FAMILY_AI, counter_khz, ..GpuInfo::default() })
