@@ -43,7 +43,7 @@ pub(crate) fn primitive(name: &str) -> Option<(Shape<'static>, &'static str)> {
         "char" => (signed(1), "c_char"),
         "int8_t" => (signed(1), "i8"),
         "int16_t" | "short" => (signed(2), "i16"),
-        "int32_t" | "int" => (signed(4), "i32"),
+        "int32_t" | "int" | "pid_t" => (signed(4), "i32"),
         "int64_t" | "long" | "long long" => (signed(8), "i64"),
         "uint8_t" | "unsigned char" => (unsigned(1), "u8"),
         "uint16_t" | "unsigned short" => (unsigned(2), "u16"),

@@ -70,6 +70,13 @@ pub mod rocpd {
     generated!("rocpd");
 }
 
+/// `librocm-dbgapi`.
+#[allow(unsafe_code)]
+pub mod dbgapi {
+    use core::ffi::{c_char, c_void};
+    generated!("dbgapi");
+}
+
 /// The types of other projects that traced calls pass by value.
 #[allow(unsafe_code)]
 pub mod foreign {
