@@ -33,6 +33,8 @@ pub struct Instruction {
     pub encoding: Encoding,
     /// In bytes, with the literal.
     pub size: u8,
+    /// The operation has several encodings, so its mnemonic gets a suffix such as `_e32`.
+    pub suffixed: bool,
 
     /// The vector result: of arithmetic, of a load, or the old value that an atomic returns.
     pub vdst: Operand,
@@ -79,6 +81,8 @@ pub struct Instruction {
 
     pub glc: bool,
     pub slc: bool,
+    /// The cache policy bit of that name, not the condition code.
+    pub scc: bool,
     pub gds: bool,
     /// The load goes to LDS, and has no `vdst`.
     pub lds: bool,
@@ -97,6 +101,7 @@ impl Instruction {
             op,
             encoding,
             size,
+            suffixed: false,
             vdst: Operand::NONE,
             sdst: Operand::NONE,
             src: [Operand::NONE; 3],
@@ -121,6 +126,7 @@ impl Instruction {
             blgp: 0,
             glc: false,
             slc: false,
+            scc: false,
             gds: false,
             lds: false,
             offen: false,

@@ -23,7 +23,7 @@ pub enum Place {
     /// `aN`, counted from the kernel's accumulation offset.
     Accumulator(u8),
     /// An inline constant or a literal, as the bits that an operand of this type receives.
-    /// The upper half is zero unless the type has 64 bits.
+    /// The upper half is zero unless the type has 64 bits; a 16-bit type uses only its 16.
     Constant(u64),
     Special(Special),
 }
@@ -91,16 +91,54 @@ pub struct Operand {
     /// Extends the sign of the selected part of an integer source (SDWA).
     pub sext: bool,
     pub select: Select,
+    /// The constant is the word that follows the instruction.
+    pub literal: bool,
 }
 
 impl Operand {
     pub const NONE: Self = Self::new(Place::None, Type::B32, 0);
 
     pub const fn new(place: Place, ty: Type, dwords: u8) -> Self {
-        Self { place, ty, dwords, abs: false, neg: false, sext: false, select: Select::Dword }
+        Self { place, ty, dwords, abs: false, neg: false, sext: false, select: Select::Dword, literal: false }
     }
 
     pub const fn is_present(&self) -> bool {
         !matches!(self.place, Place::None)
     }
 }
+
+/// A float that a source field can name, in each width.
+pub(crate) struct InlineFloat {
+    pub text: &'static str,
+    pub half: u16,
+    pub single: f32,
+    pub double: f64,
+}
+
+impl InlineFloat {
+    const fn new(text: &'static str, half: u16, double: f64) -> Self {
+        Self { text, half, single: double as f32, double }
+    }
+
+    /// A 16-bit integer operand receives the low half of the single.
+    pub fn bits(&self, ty: Type) -> u64 {
+        match ty {
+            Type::F16 | Type::PackedF16 => self.half.into(),
+            Type::B64 | Type::F64 => self.double.to_bits(),
+            _ => self.single.to_bits().into(),
+        }
+    }
+}
+
+/// In the order of their codes. The last is 1/2π, whose double is rounded down.
+pub(crate) const INLINE_FLOATS: [InlineFloat; 9] = [
+    InlineFloat::new("0.5", 0x3800, 0.5),
+    InlineFloat::new("-0.5", 0xb800, -0.5),
+    InlineFloat::new("1.0", 0x3c00, 1.0),
+    InlineFloat::new("-1.0", 0xbc00, -1.0),
+    InlineFloat::new("2.0", 0x4000, 2.0),
+    InlineFloat::new("-2.0", 0xc000, -2.0),
+    InlineFloat::new("4.0", 0x4400, 4.0),
+    InlineFloat::new("-4.0", 0xc400, -4.0),
+    InlineFloat::new("0.15915494", 0x3118, f64::from_bits(0x3fc4_5f30_6dc9_c882)),
+];
