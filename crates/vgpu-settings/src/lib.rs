@@ -33,7 +33,7 @@ const MAX_DRIFT_PPM: f64 = 100_000.0;
 const MAX_OFFSET_NS: i64 = 100_000_000_000_000_000;
 const MAX_KERNEL_NS: u64 = 1_000_000_000_000_000_000;
 const MAX_GROUP: u64 = 4096;
-const MAX_WORKERS: usize = 256;
+pub const MAX_WORKERS: usize = 256;
 const MAX_DELAY_NS: u64 = 1_000_000_000;
 const PERIOD_NS: RangeInclusive<u64> = 1_000_000..=1_000_000_000_000;
 const MAX_STEP_NS: i64 = *PERIOD_NS.end() as i64 / 2;

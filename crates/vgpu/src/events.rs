@@ -118,6 +118,17 @@ impl Events {
         self.find(id).map(|event| self.fire(event))
     }
 
+    /// A wave's interrupt. Some device libraries send only the low byte of the event's id, and KFD
+    /// then looks for a written mailbox. Here every event that it may mean is set.
+    pub fn interrupt(&self, payload: u32) {
+        let id = payload as usize % SIGNAL_EVENTS;
+        let step = if id > 0xff { SIGNAL_EVENTS } else { 0x100 };
+        for id in (id..SIGNAL_EVENTS).step_by(step) {
+            // An interrupt for an event that is gone is dropped.
+            let _ = self.set(id as u32);
+        }
+    }
+
     pub fn reset(&self, id: u32) -> Result<(), Errno> {
         self.find(id).map(|event| event.consumed.store(event.age.load(SeqCst), SeqCst))
     }

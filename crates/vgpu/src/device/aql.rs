@@ -3,21 +3,24 @@
 //! It takes every freedom that hardware has. It reads any valid packet below the write index, with
 //! no doorbell, and keeps its copy. Dispatches without the barrier bit overlap.
 //!
-//! Time is kept on paper: a packet starts when it had been read and its predecessors allowed it,
-//! even if the device was asleep just then. So the device need not spin, and a busy host delays
-//! the news of a completion but leaves no gap between kernels that were queued.
+//! When kernels don't execute, time is kept on paper: a packet starts when it had been read and its
+//! predecessors allowed it, even if the device was asleep just then. So the device need not spin,
+//! and a busy host delays the news of a completion but leaves no gap between queued kernels.
 
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, VecDeque};
 
 use wavetap_preload::time::now_ns;
 
+use super::compute::{Descriptor, Ended, LANES, Launch, Pipe, Plan, Raised, Refusal, Shape};
 use super::kernels::{Dispatch, Name, Progress, Run};
 use super::memory::Fault;
 use super::packet::{self, Kind, PACKET_BYTES, Packet};
-use super::signal::{self, Signal};
+use super::queue_record::{self, QueueRecord};
+use super::scratch::{Need, Scratch};
+use super::signal::Signal;
 use super::truth::Row;
-use super::{Chip, Halt, Ring, Step};
+use super::{Chip, Halt, QueueId, Ring, Step};
 use crate::host::access::Operation;
 
 /// How many packets are read before they can start.
@@ -25,18 +28,6 @@ const READ_AHEAD: usize = 256;
 /// The least time between two starts, and from an end to a start that waited for it.
 const GAP_NS: u64 = 20;
 
-/// Fields of `amd_queue_t`, by their distance from the read index.
-const PROPERTIES: u64 = 52;
-const INACTIVE_SIGNAL: u64 = 64;
-const PROFILING: u32 = 1 << 3;
-/// What the inactive signal is set to for a packet of no known format.
-const INVALID_FORMAT: u64 = 32;
-/// A runtime that takes exceptions from the driver puts the address of a signal's value here in the
-/// save area instead, and gets a mask of exceptions.
-const ERROR_VALUE: u64 = 24;
-const UNSUPPORTED_PACKET: u64 = 1 << 19;
-
-const DESCRIPTOR: &str = "the queue's descriptor";
 const RING: &str = "the queue's ring";
 
 /// A packet between being read and being passed by the read index.
@@ -46,19 +37,24 @@ struct Slot {
     /// When it was read, and then when it started.
     start_ns: u64,
     name: Option<Name>,
+    instructions: u64,
     finished: bool,
 }
 
 /// A started packet whose end is not yet known.
 #[derive(Debug)]
 enum Open {
+    /// It has waves.
+    Executing(Run),
     Kernel(Run),
-    Barrier { met: u8 },
+    Barrier {
+        met: u8,
+    },
 }
 
 #[derive(Debug)]
 pub struct AqlQueue {
-    number: u64,
+    id: QueueId,
     ring: Ring,
     /// The index of `slots[0]`.
     read_index: u64,
@@ -74,12 +70,14 @@ pub struct AqlQueue {
     latest_end_ns: u64,
     /// The profiling bit, as it was at the first dispatch.
     profiling: Option<bool>,
+    scratch: Scratch,
+    pub pipe: Pipe,
 }
 
 impl AqlQueue {
-    pub fn new(number: u64, ring: Ring) -> Self {
+    pub fn new(id: QueueId, ring: Ring) -> Self {
         Self {
-            number,
+            id,
             ring,
             read_index: 0,
             slots: VecDeque::new(),
@@ -90,6 +88,8 @@ impl AqlQueue {
             earliest_start_ns: 0,
             latest_end_ns: 0,
             profiling: None,
+            scratch: Scratch::default(),
+            pipe: Pipe::default(),
         }
     }
 
@@ -105,11 +105,16 @@ impl AqlQueue {
             return Ok(Step::default());
         }
         let mut time = Time(0);
+        let raised = self.pipe.tend(chip.compute, chip.memory);
+        if raised != Raised::default() {
+            return Err(Halt::Raised(raised));
+        }
         self.poll_open(chip)?;
         loop {
             // All that can start do so first, so that completions come in the order of their ends.
-            while let Some(start_ns) = self.next_start() {
-                self.start(start_ns, chip)?;
+            while let Some(start_ns) = self.next_start()
+                && self.start(start_ns, chip)?
+            {
                 moved = true;
             }
             match self.ending.peek() {
@@ -125,16 +130,12 @@ impl AqlQueue {
         Ok(Step { moved, due_ns: self.ending.peek().map(|&Reverse((end_ns, _))| end_ns) })
     }
 
-    fn slot_offset(&self, index: u64) -> u64 {
-        index.wrapping_mul(PACKET_BYTES) & (self.ring.bytes - 1)
-    }
-
     fn slot(&mut self, index: u64) -> &mut Slot {
         &mut self.slots[(index - self.read_index) as usize]
     }
 
     fn fetch(&mut self, chip: &Chip<'_>) -> Result<bool, Fault> {
-        let written = chip.memory.span(self.ring.write_index, DESCRIPTOR)?.load64(0)?;
+        let written = chip.memory.span(self.ring.write_index, queue_record::WHAT)?.load64(0)?;
         let room = (self.ring.bytes / PACKET_BYTES).min((self.started + READ_AHEAD) as u64);
         let known = self.slots.len();
         let unread = self.read_index + known as u64..written.min(self.read_index + room);
@@ -143,13 +144,13 @@ impl AqlQueue {
         }
         let ring = chip.memory.span(self.ring.base, RING)?;
         for index in unread {
-            let offset = self.slot_offset(index);
+            let offset = self.ring.slot_offset(index);
             if !packet::is_valid(ring.load32(offset)? as u16) {
                 break;
             }
             let mut packet = Packet([0; PACKET_BYTES as usize]);
             ring.read(offset, &mut packet.0)?;
-            self.slots.push_back(Slot { packet, start_ns: 0, name: None, finished: false });
+            self.slots.push_back(Slot { packet, start_ns: 0, name: None, instructions: 0, finished: false });
         }
         let read_ns = now_ns();
         self.slots.range_mut(known..).for_each(|slot| slot.start_ns = read_ns);
@@ -168,23 +169,31 @@ impl AqlQueue {
         }
     }
 
-    fn start(&mut self, start_ns: u64, chip: &mut Chip<'_>) -> Result<(), Halt> {
+    /// Starts the next packet, unless it has to wait for scratch memory or for room.
+    fn start(&mut self, mut start_ns: u64, chip: &mut Chip<'_>) -> Result<bool, Halt> {
+        if self.scratch != Scratch::Settled && !self.scratch.is_settled(self.record(chip)?)? {
+            return Ok(false);
+        }
         let index = self.read_index + self.started as u64;
         let packet = self.slot(index).packet;
-        let Some(kind) = packet.kind() else { return Err(self.refuse(index, &packet, chip)) };
+        let kind =
+            packet.kind().ok_or_else(|| self.refuse(index, Refusal::Format { header: packet.header() }))?;
+        let mut plan = None;
+        if kind == Kind::Dispatch && chip.executes {
+            plan = self.plan(index, &packet, chip)?;
+            if plan.is_none() {
+                return Ok(false);
+            }
+            start_ns = start_ns.max(now_ns());
+        }
         self.started += 1;
         self.earliest_start_ns = start_ns + GAP_NS;
         self.slot(index).start_ns = start_ns;
         match kind {
-            Kind::Dispatch => {
-                self.profiling = Some(self.is_profiling(chip)?);
-                let dispatch = Dispatch { packet: &packet, queue: self.number, index, start_ns };
-                let (name, run) = chip.kernels.launch(dispatch, chip.memory)?;
-                self.slot(index).name = name;
-                self.advance(index, Open::Kernel(run), chip)?;
-            }
+            Kind::Dispatch => self.dispatch(index, plan, chip)?,
             Kind::Vendor => {
                 chip.kernels.forget_code(0..u64::MAX);
+                chip.compute.forget_code();
                 self.ending.push(Reverse((start_ns, index)));
             }
             Kind::BarrierAnd | Kind::BarrierOr | Kind::BarrierValue => {
@@ -192,41 +201,69 @@ impl AqlQueue {
                 self.advance(index, Open::Barrier { met: 0 }, chip)?;
             }
         }
-        Ok(())
+        Ok(true)
     }
 
-    /// Tells the runtime of a bad packet, which calls the queue's error callback.
-    fn refuse(&self, index: u64, packet: &Packet, chip: &Chip<'_>) -> Halt {
-        let tell = || {
-            let error_value = match self.ring.save_area {
-                0 => 0,
-                header => chip.memory.span(header, "the queue's save area")?.load64(ERROR_VALUE)?,
-            };
-            let (handle, code) = match error_value {
-                0 => (
-                    chip.memory.span(self.ring.read_index, DESCRIPTOR)?.load64(INACTIVE_SIGNAL)?,
-                    INVALID_FORMAT,
-                ),
-                value => (value.wrapping_sub(signal::VALUE), UNSUPPORTED_PACKET),
-            };
-            let signal = Signal::at(chip.memory, handle, "the queue's error signal")?;
-            signal.map_or(Ok(()), |signal| signal.set(code, chip.events))
+    /// Checks a dispatch and finds what its waves need. `None` means that it has to wait.
+    fn plan(&mut self, index: u64, packet: &Packet, chip: &Chip<'_>) -> Result<Option<Plan>, Halt> {
+        if packet.kernel_object() == 0 {
+            return Err(self.refuse(index, Refusal::NoCode));
+        }
+        let descriptor = Descriptor::read(packet.kernel_object(), chip.memory)?;
+        let shape = Shape::new(packet, &descriptor).map_err(|refusal| self.refuse(index, refusal))?;
+        let mut plan = Plan { queue: self.id, ring: self.ring, index, descriptor, shape, scratch: None };
+        if packet.private_bytes() != 0 {
+            let need =
+                Need { slots: shape.waves, slot_bytes: u64::from(packet.private_bytes()) * u64::from(LANES) };
+            let record = self.record(chip)?;
+            plan.scratch = need.find_in(record)?;
+            if plan.scratch.is_none() && index == self.read_index {
+                self.scratch.request(record, chip.events)?;
+            }
+            if plan.scratch.is_none() || !self.pipe.has_room(&plan) {
+                return Ok(None);
+            }
+            self.scratch.lend(index, record)?;
+        }
+        Ok(self.pipe.has_room(&plan).then_some(plan))
+    }
+
+    fn dispatch(&mut self, index: u64, plan: Option<Plan>, chip: &mut Chip<'_>) -> Result<(), Fault> {
+        self.profiling = Some(self.is_profiling(chip)?);
+        let &mut Slot { packet, start_ns, .. } = self.slot(index);
+        let dispatch = Dispatch { packet: &packet, queue: self.id.number, index, start_ns };
+        let (name, run) = chip.kernels.launch(dispatch, chip.memory)?;
+        let open = match plan {
+            None => Open::Kernel(run),
+            Some(plan) => {
+                let launch = Launch::new(plan, name.clone(), &packet, chip.memory)?;
+                let ended = self.pipe.start(launch, chip.compute, chip.memory, start_ns);
+                self.note_end(index, run, ended)
+            }
         };
-        // The line comes first: the runtime may answer by ending the process.
-        chip.complain(
-            self.number,
-            format_args!("packet {index} has no known format: header {:#x}", packet.header()),
-        );
-        tell().map_or_else(Halt::Fault, |()| Halt::Refused)
+        self.slot(index).name = name;
+        self.advance(index, open, chip)
+    }
+
+    fn note_end(&mut self, index: u64, mut run: Run, ended: Option<Ended>) -> Open {
+        let Some(Ended { at_ns, instructions }) = ended else { return Open::Executing(run) };
+        self.slot(index).instructions = instructions;
+        run.last_until(at_ns);
+        Open::Kernel(run)
+    }
+
+    /// The line comes first: the runtime may answer the exception by ending the process.
+    fn refuse(&self, index: u64, refusal: Refusal) -> Halt {
+        self.id.complain(format_args!("packet {index} {refusal}"));
+        Halt::Raised(Raised { exceptions: refusal.exception(), page_fault: None })
+    }
+
+    pub fn record<'a>(&self, chip: &Chip<'a>) -> Result<QueueRecord<'a>, Fault> {
+        QueueRecord::of(self.ring, chip.memory)
     }
 
     fn is_profiling(&self, chip: &Chip<'_>) -> Result<bool, Fault> {
-        match self.profiling {
-            Some(latched) => Ok(latched),
-            None => {
-                Ok(chip.memory.span(self.ring.read_index, DESCRIPTOR)?.load32(PROPERTIES)? & PROFILING != 0)
-            }
-        }
+        self.profiling.map_or_else(|| self.record(chip)?.is_profiling(), Ok)
     }
 
     fn poll_open(&mut self, chip: &mut Chip<'_>) -> Result<(), Fault> {
@@ -239,9 +276,14 @@ impl AqlQueue {
 
     /// Files a started packet under `ending` if its end is now known, and under `open` if not.
     fn advance(&mut self, index: u64, mut open: Open, chip: &mut Chip<'_>) -> Result<(), Fault> {
+        if let Open::Executing(run) = open {
+            let ended = self.pipe.take_end(index);
+            open = self.note_end(index, run, ended);
+        }
         let Slot { packet, start_ns, .. } = &*self.slot(index);
         let progress = match &mut open {
-            Open::Kernel(run) => chip.kernels.advance(run, chip.memory)?,
+            Open::Executing(_) => Progress::Running,
+            Open::Kernel(run) => chip.kernels.progress(run),
             Open::Barrier { .. } if packet.dependencies().next().is_none() => Progress::EndsAt(*start_ns),
             Open::Barrier { met } => match packet.barrier_is_open(chip.memory, met)? {
                 true => Progress::EndsAt(now_ns().max(*start_ns)),
@@ -260,8 +302,11 @@ impl AqlQueue {
         if self.gate.take_if(|gate| *gate == index).is_some() {
             self.earliest_start_ns = self.earliest_start_ns.max(end_ns + GAP_NS);
         }
+        if self.scratch == Scratch::Lent(index) {
+            self.scratch.give_back(self.record(chip)?, chip.events)?;
+        }
         let (queue, gpu, timed) =
-            (self.number, chip.memory.gpu, self.is_profiling(chip)? && chip.writes_ticks);
+            (self.id.number, chip.memory.gpu, self.is_profiling(chip)? && chip.writes_ticks);
         let slot = self.slot(index);
         let (packet, start_ns) = (&slot.packet, slot.start_ns);
         let signal = Signal::at(chip.memory, packet.completion_signal(), "a completion signal")?;
@@ -297,12 +342,14 @@ impl AqlQueue {
         chip.truth.flush();
         let ring = chip.memory.span(self.ring.base, RING)?;
         for index in self.read_index..self.read_index + finished as u64 {
-            ring.store(self.slot_offset(index), Operation::Store16(packet::INVALID))?;
+            ring.store(self.ring.slot_offset(index), Operation::Store16(packet::INVALID))?;
         }
         self.slots.drain(..finished);
         self.started -= finished;
         self.read_index += finished as u64;
-        chip.memory.span(self.ring.read_index, DESCRIPTOR)?.store(0, Operation::Store64(self.read_index))
+        chip.memory
+            .span(self.ring.read_index, queue_record::WHAT)?
+            .store(0, Operation::Store64(self.read_index))
     }
 }
 

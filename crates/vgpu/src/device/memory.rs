@@ -89,6 +89,18 @@ impl<'a> Memory<'a> {
         }
     }
 
+    pub fn is_another_gpus(self, address: u64) -> bool {
+        self.mapping(address, "").is_err_and(|fault| fault.problem == Problem::OtherGpu)
+    }
+
+    /// The GPU address of a byte that the device finds at `host`.
+    pub fn address_of(self, host: usize) -> Option<u64> {
+        let mut offsets = self.table.0.values().map(|buffer| (buffer, host.wrapping_sub(buffer.host) as u64));
+        offsets
+            .find(|(buffer, offset)| *offset < buffer.bytes)
+            .map(|(buffer, offset)| buffer.address + offset)
+    }
+
     /// Translates once for all that lies between `address` and the end of its buffer.
     #[allow(unsafe_code)]
     pub fn span(self, address: u64, what: &'static str) -> Result<Span<'a>, Fault> {

@@ -1,13 +1,16 @@
-//! The chip: every GPU's queues, served in turn by one task.
+//! The chip: every GPU's queues, served in turn by one thread, which shares the waves with workers.
 //!
 //! Nothing here may take a lock that the application's threads take, use thread-local storage, or
 //! call a part of libc that does (see [`host`](crate::host)).
 
 mod aql;
+mod compute;
 mod kernels;
 mod memory;
 mod pace;
 mod packet;
+mod queue_record;
+mod scratch;
 mod sdma;
 mod signal;
 mod truth;
@@ -24,15 +27,18 @@ pub use self::memory::Mapping;
 pub use self::truth::TruthFile;
 
 use self::aql::AqlQueue;
+use self::compute::{Compute, Effort, Raised};
 use self::kernels::Kernels;
 use self::memory::{Fault, Memory, PageTable, Problem};
 use self::pace::Pace;
+use self::packet::PACKET_BYTES;
 use self::sdma::SdmaQueue;
 use self::truth::Truth;
 use crate::Errno;
 use crate::clock::Clock;
 use crate::events::{Cause, Events, Exception};
 use crate::gpu::{Gpu, GpuSet};
+use crate::host::Crew;
 
 /// One page of doorbells has room for this many.
 const MAX_QUEUES: u32 = 1024;
@@ -62,19 +68,43 @@ pub struct Ring {
     pub save_area: u64,
 }
 
+impl Ring {
+    /// Where in an AQL ring the packet with this index lies.
+    fn slot_offset(&self, index: u64) -> u64 {
+        index.wrapping_mul(PACKET_BYTES) & (self.bytes - 1)
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+struct QueueId {
+    gpu: Gpu,
+    /// Its place among all that the process has made. It is never reused.
+    number: u64,
+    /// The driver's id for it.
+    doorbell: u32,
+}
+
+impl QueueId {
+    fn complain(self, message: fmt::Arguments<'_>) {
+        report!("virtual GPU {}, queue {}: {message}", self.gpu.index(), self.number);
+    }
+}
+
 /// What one GPU's queue works with during a step.
 struct Chip<'a> {
     memory: Memory<'a>,
     kernels: &'a mut Kernels,
+    compute: &'a mut Compute,
     truth: &'a mut Truth,
     events: &'a Events,
     clock: Clock,
     writes_ticks: bool,
+    executes: bool,
 }
 
 impl Chip<'_> {
-    fn complain(&self, queue: u64, message: fmt::Arguments<'_>) {
-        report!("virtual GPU {}, queue {queue}: {message}", self.memory.gpu.index());
+    fn complain(&self, number: u64, message: fmt::Arguments<'_>) {
+        QueueId { gpu: self.memory.gpu, number, doorbell: 0 }.complain(message);
     }
 }
 
@@ -92,8 +122,8 @@ enum Halt {
     Fault(Fault),
     /// Stops them too.
     Hung,
-    /// Stops this queue, which has told the runtime.
-    Refused,
+    /// Stops this queue, or all of them if there is a page fault. The line has been printed.
+    Raised(Raised),
 }
 
 impl From<Fault> for Halt {
@@ -104,18 +134,45 @@ impl From<Fault> for Halt {
 
 #[derive(Debug)]
 enum Engine {
-    Aql(AqlQueue),
+    Aql(Box<AqlQueue>),
     Sdma(SdmaQueue),
-    Halted,
 }
 
 #[derive(Debug)]
 struct Queue {
-    gpu: Gpu,
-    /// Its place among all that the process has made. Unlike its id, it is never reused.
-    number: u64,
+    id: QueueId,
     active: bool,
+    /// It has failed, and stays as it was then.
+    halted: bool,
     engine: Engine,
+}
+
+impl Queue {
+    fn runs(&self, evicted: GpuSet) -> bool {
+        self.active && !self.halted && !evicted.contains(self.id.gpu)
+    }
+
+    /// Tells the runtime what it hears of through the queue. Returns what it hears of from the driver.
+    fn halt(&mut self, halt: Halt, chip: &Chip<'_>) -> Option<Exception> {
+        self.halted = true;
+        let (address, cause) = match (halt, &self.engine) {
+            (Halt::Raised(Raised { page_fault: Some(fault), .. }), _) => fault,
+            (Halt::Raised(Raised { exceptions, .. }), Engine::Aql(aql)) => {
+                let fault =
+                    aql.record(chip).and_then(|record| record.raise(exceptions, chip.events)).err()?;
+                return self.halt(Halt::Fault(fault), chip);
+            }
+            (Halt::Fault(fault), _) => {
+                self.id.complain(format_args!("memory fault: {fault}"));
+                (
+                    fault.address,
+                    if fault.problem == Problem::ReadOnly { Cause::ReadOnly } else { Cause::NotPresent },
+                )
+            }
+            (Halt::Hung | Halt::Raised(_), _) => (0, Cause::Hang),
+        };
+        Some(Exception { gpu: self.id.gpu, address, cause })
+    }
 }
 
 #[derive(Debug)]
@@ -124,6 +181,7 @@ pub struct Device {
     clock: Clock,
     pages: PageTable,
     kernels: Kernels,
+    compute: Compute,
     truth: Truth,
     queues: BTreeMap<u32, Queue>,
     queues_made: u64,
@@ -132,26 +190,36 @@ pub struct Device {
 }
 
 impl Device {
-    pub fn new(parts: Parts) -> Self {
+    pub fn new(parts: Parts, crew: Crew) -> Self {
         let clock = Clock::new(parts.settings);
         Self {
             parts,
             clock,
             pages: PageTable::default(),
             kernels: Kernels::new(parts.settings),
+            compute: Compute::new(crew, clock, parts.events),
             truth: Truth::new(parts.truth, clock),
             queues: BTreeMap::new(),
             queues_made: 0,
             evicted: GpuSet::default(),
-            pace: Pace::default(),
+            pace: Pace::new(!parts.settings.no_execute),
         }
     }
 
     /// Changes which GPUs reach a buffer.
     pub fn map(&mut self, mapping: Mapping) {
         self.pages.set(mapping);
-        self.kernels.forget_code(mapping.address..mapping.end());
+        if self.kernels.forget_code(mapping.address..mapping.end()) {
+            self.compute.forget_code();
+        }
         self.pace.note_activity(now_ns());
+    }
+
+    /// Sets the code that the GPU's new waves enter on a trap, and the memory that it is told of.
+    pub fn set_trap_handler(&mut self, gpu: Gpu, code: u64, memory: u64) {
+        let controls = self.compute.controls(gpu);
+        (controls.trap_handler, controls.trap_memory) = (code, memory);
+        self.compute.forget_code();
     }
 
     pub fn create_queue(
@@ -161,16 +229,16 @@ impl Device {
         ring: Ring,
         active: bool,
     ) -> Result<u32, Errno> {
-        let id = (0..MAX_QUEUES).find(|id| !self.queues.contains_key(id)).ok_or(Errno(libc::ENOMEM))?;
-        let number = self.queues_made;
+        let doorbell = (0..MAX_QUEUES).find(|id| !self.queues.contains_key(id)).ok_or(Errno(libc::ENOMEM))?;
+        let id = QueueId { gpu, number: self.queues_made, doorbell };
         let engine = match kind {
-            QueueKind::Aql => Engine::Aql(AqlQueue::new(number, ring)),
-            QueueKind::Sdma => Engine::Sdma(SdmaQueue::new(number, ring)),
+            QueueKind::Aql => Engine::Aql(Box::new(AqlQueue::new(id, ring))),
+            QueueKind::Sdma => Engine::Sdma(SdmaQueue::new(id.number, ring)),
         };
-        self.queues.insert(id, Queue { gpu, number, active, engine });
+        self.queues.insert(doorbell, Queue { id, active, halted: false, engine });
         self.queues_made += 1;
         self.pace.note_activity(now_ns());
-        Ok(id)
+        Ok(doorbell)
     }
 
     /// Takes a queue off the chip, and puts it back if it is active.
@@ -188,21 +256,35 @@ impl Device {
         self.queues.remove(&id).map(drop).ok_or(Errno(libc::EINVAL))
     }
 
-    /// Gives each queue a turn. Returns how long to rest, or `None` if only the driver can bring work.
+    /// Gives each queue a turn, and then the waves. Returns how long to rest, or `None` if only the
+    /// driver can bring work.
     pub fn step(&mut self) -> Option<Duration> {
+        let mut total = self.serve_queues()?;
+        match self.run_waves() {
+            Effort::Busy => total = Step { moved: true, due_ns: None },
+            Effort::Dozing => self.pace.note_activity(now_ns()),
+            Effort::Stalled => {}
+        }
+        Some(self.pace.rest_after(total, now_ns()))
+    }
+
+    fn serve_queues(&mut self) -> Option<Step> {
         let mut total: Option<Step> = None;
-        for queue in self.queues.values_mut().filter(|queue| queue.active) {
+        for queue in self.queues.values_mut() {
+            if !queue.runs(self.evicted) {
+                continue;
+            }
             let mut chip = Chip {
-                memory: self.pages.seen_by(queue.gpu),
+                memory: self.pages.seen_by(queue.id.gpu),
                 kernels: &mut self.kernels,
+                compute: &mut self.compute,
                 truth: &mut self.truth,
                 events: self.parts.events,
                 clock: self.clock,
                 writes_ticks: !self.parts.settings.no_timestamps,
+                executes: !self.parts.settings.no_execute,
             };
             let outcome = match &mut queue.engine {
-                _ if self.evicted.contains(queue.gpu) => continue,
-                Engine::Halted => continue,
                 Engine::Aql(aql) => aql.step(&mut chip),
                 Engine::Sdma(sdma) => sdma.step(&mut chip),
             };
@@ -214,29 +296,22 @@ impl Device {
                     total.due_ns = total.due_ns.into_iter().chain(step.due_ns).min();
                 }
                 Err(halt) => {
-                    queue.engine = Engine::Halted;
-                    if let Some(exception) = exception_for(halt, queue, &chip) {
-                        self.evicted.set(queue.gpu, true);
+                    if let Some(exception) = queue.halt(halt, &chip) {
+                        self.evicted.set(queue.id.gpu, true);
                         chip.events.raise(exception);
                     }
                 }
             }
         }
-        total.map(|total| self.pace.rest_after(total, now_ns()))
+        total
     }
-}
 
-fn exception_for(halt: Halt, queue: &Queue, chip: &Chip<'_>) -> Option<Exception> {
-    let (address, cause) = match halt {
-        Halt::Refused => return None,
-        Halt::Hung => (0, Cause::Hang),
-        Halt::Fault(fault) => {
-            chip.complain(queue.number, format_args!("memory fault: {fault}"));
-            (
-                fault.address,
-                if fault.problem == Problem::ReadOnly { Cause::ReadOnly } else { Cause::NotPresent },
-            )
-        }
-    };
-    Some(Exception { gpu: queue.gpu, address, cause })
+    fn run_waves(&mut self) -> Effort {
+        let (pages, evicted) = (&self.pages, self.evicted);
+        let running = self.queues.values_mut().filter(|queue| queue.runs(evicted));
+        self.compute.run_round(running.filter_map(|queue| match &mut queue.engine {
+            Engine::Aql(aql) => Some((&mut aql.pipe, pages.seen_by(queue.id.gpu))),
+            Engine::Sdma(_) => None,
+        }))
+    }
 }

@@ -13,17 +13,23 @@ const SHORTEST_NS: u64 = 1_000;
 const LONGEST_NS: u64 = 4_000_000;
 /// A rest is this fraction of the time that the device has had nothing to do.
 const IDLE_DIVISOR: u64 = 32;
-/// An end this near is waited for awake, once between two rests.
+/// An end this near is waited for awake. Where time is kept on paper, once between two rests.
 const SPIN_NS: u64 = 5_000;
 
 #[derive(Debug, Default)]
 pub struct Pace {
+    /// Whether kernels execute, so that the next cannot start while the device sleeps.
+    executes: bool,
     last_busy_ns: u64,
     /// The end that has been waited for awake since the last rest.
     spun_until_ns: Option<u64>,
 }
 
 impl Pace {
+    pub fn new(executes: bool) -> Self {
+        Self { executes, ..Self::default() }
+    }
+
     pub fn note_activity(&mut self, now_ns: u64) {
         self.last_busy_ns = now_ns;
     }
@@ -35,7 +41,7 @@ impl Pace {
         let due_in_ns = step.due_ns.map_or(u64::MAX, |due_ns| due_ns.saturating_sub(now_ns));
         let stays_awake = match step.due_ns {
             Some(due_ns) if due_in_ns <= SPIN_NS => {
-                *self.spun_until_ns.get_or_insert(now_ns + SPIN_NS) >= due_ns
+                self.executes || *self.spun_until_ns.get_or_insert(now_ns + SPIN_NS) >= due_ns
             }
             _ => false,
         };

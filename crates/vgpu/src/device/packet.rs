@@ -70,8 +70,27 @@ impl Packet {
         self.word(7)
     }
 
-    pub fn grid_x(&self) -> u32 {
-        (self.word(1) >> 32) as u32
+    pub fn dimensions(&self) -> usize {
+        (self.word(0) >> 16 & 3) as usize
+    }
+
+    pub fn workgroup(&self) -> [u32; 3] {
+        [self.word(0) >> 32, self.word(0) >> 48, self.word(1)].map(|size| u32::from(size as u16))
+    }
+
+    /// In work-items.
+    pub fn grid(&self) -> [u32; 3] {
+        [self.word(1) >> 32, self.word(2), self.word(2) >> 32].map(|size| size as u32)
+    }
+
+    /// The scratch memory of each work-item.
+    pub fn private_bytes(&self) -> u32 {
+        self.word(3) as u32
+    }
+
+    /// The LDS of each workgroup, static and dynamic.
+    pub fn group_bytes(&self) -> u32 {
+        (self.word(3) >> 32) as u32
     }
 
     pub fn kernel_object(&self) -> u64 {

@@ -36,14 +36,27 @@ impl<'a> Signal<'a> {
         self.change(Operation::Store64(value), events)
     }
 
+    /// Wakes whoever waits for the signal, which something else has changed.
+    pub fn interrupt(self, events: &Events) {
+        if let Ok(event) = self.event() {
+            wake(event, events);
+        }
+    }
+
+    fn event(self) -> Result<Option<u32>, Fault> {
+        Ok((self.0.load64(MAILBOX)? != 0).then_some(self.0.load32(EVENT_ID)?))
+    }
+
     fn change(self, change: Operation<'_>, events: &Events) -> Result<(), Fault> {
         // Read first: the owner may destroy the signal as soon as it changes.
-        let (mailbox, event) = (self.0.load64(MAILBOX)?, self.0.load32(EVENT_ID)?);
+        let event = self.event()?;
         self.0.store(VALUE, change)?;
-        if mailbox != 0 {
-            // An interrupt for an event that is gone is dropped.
-            let _ = events.set(event);
-        }
+        wake(event, events);
         Ok(())
     }
+}
+
+fn wake(event: Option<u32>, events: &Events) {
+    // An interrupt for an event that is gone is dropped.
+    let _ = event.map(|event| events.set(event));
 }

@@ -39,6 +39,7 @@ structures! {
         ring_bytes: u32, gpu_id: u32, kind: u32, percentage: u32, priority: u32, id: u32,
         end_of_pipe: [u64; 2], save_area: u64
     }
+    TrapHandler { code: u64, memory: u64, gpu_id: u32, pad: u32 }
     UpdateQueue { ring: u64, id: u32, ring_bytes: u32, percentage: u32, priority: u32 }
     CreateEvent { page_offset: u64, trigger_data: u32, kind: u32, auto_reset: u32, node: u32, id: u32, slot: u32 }
     WaitEvents { list: u64, count: u32, for_all: u32, timeout_ms: u32, result: u32 }

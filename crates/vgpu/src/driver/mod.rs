@@ -214,6 +214,14 @@ impl Driver {
         self.on_device(|device| device.remap_queue(id, None))
     }
 
+    fn set_trap_handler(&'static self, request: &mut abi::TrapHandler) -> Result<(), Errno> {
+        let (gpu, code, memory) = (self.gpu(request.gpu_id)?, request.code, request.memory);
+        self.on_device(|device| {
+            device.set_trap_handler(gpu, code, memory);
+            Ok(())
+        })
+    }
+
     fn destroy_queue(&'static self, id: u32) -> Result<(), Errno> {
         self.on_device(|device| device.destroy_queue(id))
     }

@@ -46,6 +46,7 @@ impl Request {
                 0x0b => self.with(argument, |a: &mut abi::Id| driver.events.reset(a.id)),
                 0x0c => self
                     .with(argument, |a: &mut abi::WaitEvents| driver.wait_events(list(a.list, a.count)?, a)),
+                0x13 => self.with(argument, |a| driver.set_trap_handler(a)),
                 0x14 => {
                     self.with(argument, |a: &mut abi::Apertures| driver.apertures(list(a.list, a.count)?, a))
                 }
@@ -60,11 +61,9 @@ impl Request {
                 0x1a => self.with(argument, |a: &mut abi::Id| driver.set_cu_mask(a.id)),
                 0x21 => self.with(argument, Driver::xnack_mode),
                 0x23 => self.with(argument, |a| driver.available_memory(a)),
-                // Memory policy, scratch address, tile layout, trap handler, acquiring the address
-                // space, a queue's GWS and runtime enable: none has an effect until waves run.
-                0x04 | 0x11 | 0x12 | 0x13 | 0x15 | 0x1e | 0x25 => {
-                    self.with(argument, |_: &mut abi::Nothing| Ok(()))
-                }
+                // Memory policy, scratch address, tile layout, acquiring the address space, a queue's
+                // GWS and runtime enable. The device needs none of them: every queue has GWS.
+                0x04 | 0x11 | 0x12 | 0x15 | 0x1e | 0x25 => self.with(argument, |_: &mut abi::Nothing| Ok(())),
                 _ => Err(Errno(libc::EINVAL)),
             }
         }

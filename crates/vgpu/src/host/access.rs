@@ -8,6 +8,8 @@
 use std::ffi::{c_int, c_void};
 use std::{mem, ptr};
 
+use super::catch;
+
 std::arch::global_asm!(
     ".pushsection .text.wavetap_vgpu_access, \"ax\", @progbits",
     ".macro routine name",
@@ -119,15 +121,16 @@ fn checked(outcome: Outcome) -> Option<u64> {
 
 /// Installs the handler. Only the device's process may call this: its handlers are its own.
 pub(super) fn catch_faults() {
-    extern "C" fn on_fault(_: c_int, _: *mut libc::siginfo_t, context: *mut c_void) {
+    extern "C" fn on_fault(_: c_int, info: *mut libc::siginfo_t, context: *mut c_void) {
         let routines = wavetap_vgpu_load32 as *const () as i64..wavetap_vgpu_failed as *const () as i64;
         // SAFETY: the kernel passes the interrupted context. The routines use no stack, so
         // `failed` can return for any of them.
         unsafe {
-            let next = &mut (*context.cast::<libc::ucontext_t>()).uc_mcontext.gregs[libc::REG_RIP as usize];
+            let registers = &mut (*context.cast::<libc::ucontext_t>()).uc_mcontext.gregs;
+            let next = &mut registers[libc::REG_RIP as usize];
             if routines.contains(next) {
                 *next = routines.end;
-            } else {
+            } else if !catch::abandon(registers, (*info).si_addr().addr()) {
                 libc::_exit(1);
             }
         }

@@ -6,18 +6,25 @@
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::ffi::c_void;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::{io, ptr};
 
 const PAGE_BYTES: usize = 4096;
-const STACK_BYTES: usize = 8 << 20;
+const STACK_BYTES: usize = 2 << 20;
 /// Only the pages that get used cost anything.
-const REGION_BYTES: usize = 4 << 30;
+const REGION_BYTES: usize = 8 << 30;
+/// The device's, its launcher's and its workers'. They come first in the region.
+const STACKS: usize = 1 + wavetap_vgpu_settings::MAX_WORKERS;
 
-/// The device is one task, so the lists need no lock: they are atomics only to be static.
 struct Heap {
     /// 0 while there is no region.
     region: AtomicUsize,
+    stacks_used: AtomicUsize,
+    /// For each stack, where a fault on it is caught.
+    catchers: [AtomicUsize; STACKS],
+    /// Guards the fields below, which are atomics only to be static. Only the device's threads take it.
+    locked: AtomicBool,
     unused: AtomicUsize,
     /// For each size, the first free block, which holds the address of the next.
     free: [AtomicUsize; usize::BITS as usize],
@@ -26,6 +33,9 @@ struct Heap {
 #[global_allocator]
 static HEAP: Heap = Heap {
     region: AtomicUsize::new(0),
+    stacks_used: AtomicUsize::new(0),
+    catchers: [const { AtomicUsize::new(0) }; STACKS],
+    locked: AtomicBool::new(false),
     unused: AtomicUsize::new(0),
     free: [const { AtomicUsize::new(0) }; usize::BITS as usize],
 };
@@ -41,21 +51,46 @@ pub fn create() -> io::Result<[*mut c_void; 2]> {
     if region == libc::MAP_FAILED {
         return Err(io::Error::last_os_error());
     }
-    // SAFETY: both ranges lie in the new mapping. The first page guards the device's stack.
-    unsafe {
-        libc::mprotect(region, PAGE_BYTES, libc::PROT_NONE);
-        libc::madvise(region, REGION_BYTES, libc::MADV_DONTDUMP);
-    }
-    HEAP.free.iter().for_each(|list| list.store(0, Relaxed));
-    HEAP.unused.store(region as usize + 2 * STACK_BYTES, Relaxed);
+    // SAFETY: the range is the new mapping.
+    unsafe { libc::madvise(region, REGION_BYTES, libc::MADV_DONTDUMP) };
+    HEAP.free.iter().chain(&HEAP.catchers).for_each(|word| word.store(0, Relaxed));
+    HEAP.locked.store(false, Relaxed);
+    HEAP.stacks_used.store(0, Relaxed);
+    HEAP.unused.store(region as usize + STACKS * STACK_BYTES, Relaxed);
     HEAP.region.store(region as usize, Relaxed);
-    Ok([1, 2].map(|stack| region.wrapping_byte_add(stack * STACK_BYTES)))
+    new_stack().zip(new_stack()).map(Into::into).ok_or(io::ErrorKind::OutOfMemory.into())
+}
+
+/// The top of an unused stack in the region.
+pub fn new_stack() -> Option<*mut c_void> {
+    let (region, number) = (HEAP.region.load(Relaxed), HEAP.stacks_used.fetch_add(1, Relaxed));
+    (region != 0 && number < STACKS).then(|| {
+        let bottom = (region + number * STACK_BYTES) as *mut c_void;
+        // SAFETY: the page is the region's, and unused. It guards the stack.
+        unsafe { libc::mprotect(bottom, PAGE_BYTES, libc::PROT_NONE) };
+        bottom.wrapping_byte_add(STACK_BYTES)
+    })
+}
+
+/// A word that is the calling thread's own, if it is one of the device's process.
+pub fn catcher() -> Option<&'static AtomicUsize> {
+    let local = 0u8;
+    HEAP.catchers.get((&raw const local).addr().wrapping_sub(HEAP.region.load(Relaxed)) / STACK_BYTES)
 }
 
 impl Heap {
     fn holds(&self, address: usize) -> bool {
         let region = self.region.load(Relaxed);
         region != 0 && address.wrapping_sub(region) < REGION_BYTES
+    }
+
+    fn while_locked<R>(&self, work: impl FnOnce() -> R) -> R {
+        while self.locked.swap(true, Acquire) {
+            std::thread::yield_now();
+        }
+        let result = work();
+        self.locked.store(false, Release);
+        result
     }
 
     fn on_device(&self) -> bool {
@@ -78,18 +113,20 @@ unsafe impl GlobalAlloc for Heap {
             return unsafe { System.alloc(layout) };
         }
         let (bytes, list) = self.list(layout);
-        let first = list.load(Relaxed) as *mut usize;
-        if !first.is_null() {
-            // SAFETY: `dealloc` wrote the next block's address there.
-            list.store(unsafe { first.read() }, Relaxed);
-            return first.cast();
-        }
-        let block = self.unused.load(Relaxed).next_multiple_of(bytes);
-        if bytes > REGION_BYTES || !self.holds(block + bytes - 1) {
-            return ptr::null_mut();
-        }
-        self.unused.store(block + bytes, Relaxed);
-        block as *mut u8
+        self.while_locked(|| {
+            let first = list.load(Relaxed) as *mut usize;
+            if !first.is_null() {
+                // SAFETY: `dealloc` wrote the next block's address there.
+                list.store(unsafe { first.read() }, Relaxed);
+                return first.cast();
+            }
+            let block = self.unused.load(Relaxed).next_multiple_of(bytes);
+            if bytes > REGION_BYTES || !self.holds(block + bytes - 1) {
+                return ptr::null_mut();
+            }
+            self.unused.store(block + bytes, Relaxed);
+            block as *mut u8
+        })
     }
 
     unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
@@ -98,9 +135,11 @@ unsafe impl GlobalAlloc for Heap {
             unsafe { System.dealloc(block, layout) };
         } else if self.on_device() {
             let (_, list) = self.list(layout);
-            // SAFETY: every block is large and aligned enough for an address.
-            unsafe { block.cast::<usize>().write(list.load(Relaxed)) };
-            list.store(block as usize, Relaxed);
+            self.while_locked(|| {
+                // SAFETY: every block is large and aligned enough for an address.
+                unsafe { block.cast::<usize>().write(list.load(Relaxed)) };
+                list.store(block as usize, Relaxed);
+            });
         }
     }
 }

@@ -7,6 +7,8 @@
 #![allow(unsafe_code)]
 
 pub mod access;
+pub mod catch;
+mod crew;
 mod heap;
 mod lifeline;
 mod process;
@@ -17,6 +19,8 @@ use std::sync::atomic::{AtomicPtr, Ordering::SeqCst};
 use parking_lot::Mutex;
 use wavetap_preload::thread::{self, Bell};
 use wavetap_preload::{boundary, env, report};
+
+pub use self::crew::Crew;
 
 use self::lifeline::Lifeline;
 use crate::Errno;
@@ -58,10 +62,10 @@ impl Host {
         let as_thread = parts.settings.thread || under_valgrind();
         thread::spawn("wavetap-vgpu", move || {
             if as_thread {
-                link.serve();
+                link.serve(1);
             } else if let Err(cause) = process::run(link) {
                 report!("the virtual GPU runs as a thread, as its process did not start: {cause}");
-                link.serve();
+                link.serve(1);
             }
             link.mourn();
         })?;
@@ -88,9 +92,10 @@ impl Host {
 
 impl Link {
     /// The device's life. It returns when the application has gone, or after a panic.
-    fn serve(&self) {
+    fn serve(&self, threads: usize) {
+        use_default_float_modes();
         boundary((), || {
-            let mut device = Device::new(self.parts);
+            let mut device = Device::new(self.parts, Crew::new(threads));
             while let Some(ticket) = self.application.ticket() {
                 self.answer(&mut device);
                 let rest = device.step();
@@ -117,6 +122,13 @@ impl Link {
         self.answered.ring();
         self.parts.events.raise(Exception { gpu: Gpu::FIRST, address: 0, cause: Cause::Hang });
     }
+}
+
+/// A new thread inherits its parent's rounding and flushing, which `-ffast-math` changes.
+fn use_default_float_modes() {
+    const DEFAULT: u32 = 0x1f80;
+    // SAFETY: these are the modes that Rust assumes.
+    unsafe { std::arch::asm!("ldmxcsr [{}]", in(reg) &DEFAULT, options(nostack, readonly)) };
 }
 
 /// valgrind ends a program that makes a process share its memory.

@@ -88,11 +88,12 @@ extern "C" fn device_main(start: *mut c_void) -> c_int {
     close_all_but([libc::STDERR_FILENO, truth].map(|fd| fd as c_uint));
     access::catch_faults();
 
-    link.serve();
+    link.serve(link.parts.settings.workers);
 
     // Exiting would close these too, but only after taking the whole address space down.
     close_range(0, c_uint::MAX);
-    0
+    // SAFETY: this ends the device's process with its workers, and runs nothing of the application's.
+    unsafe { libc::_exit(0) }
 }
 
 fn close_all_but(mut kept: [c_uint; 2]) {

@@ -1,15 +1,15 @@
-//! The runtimes' own copy and fill kernels, imitated from their arguments.
+//! The runtimes' own copy and fill kernels, imitated from their arguments when kernels don't execute.
 //!
 //! The arguments are the application's bytes, so all arithmetic on them wraps. A wild result ends
 //! as a memory fault.
 
 use std::num::Wrapping;
 
+use super::ARGUMENTS;
 use super::symbols::Symbol;
 use crate::device::memory::{Fault, Memory};
 use crate::device::packet::Packet;
 
-pub const ARGUMENTS: &str = "the kernel's argument block";
 const WORDS: usize = 11;
 const LONGEST_PATTERN: u64 = 4096;
 
@@ -52,7 +52,7 @@ impl Blit {
             memory.fill(to.0, bytes.0, &buffer)
         };
         match self {
-            Self::Rocr => imitate_rocr(&a, packet.grid_x(), memory),
+            Self::Rocr => imitate_rocr(&a, packet.grid()[0], memory),
             // Source, target, bytes.
             Self::Copy => copy(a[1], a[0], a[2]),
             // Target, pattern, the pattern's elements and an element's size, the target's end.

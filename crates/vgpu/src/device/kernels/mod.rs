@@ -1,8 +1,7 @@
-//! What a dispatch does, and how long it takes.
+//! Which kernel a dispatch runs, and how long the settings make it last.
 //!
-//! The packet processor knows only [`Kernels::launch`], [`Kernels::advance`] and
-//! [`Kernels::forget_code`], so this module is the place for an interpreter. Here no instruction
-//! runs: a kernel takes a set time, and the runtimes' own copy and fill kernels are imitated.
+//! Its waves are [`compute`](super::compute)'s. When kernels don't execute, the runtimes' own copy
+//! and fill kernels are imitated here.
 
 mod blit;
 mod symbols;
@@ -10,7 +9,7 @@ mod symbols;
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 use std::ops::Range;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use wavetap_preload::time::now_ns;
 use wavetap_vgpu_settings::Settings;
@@ -21,11 +20,10 @@ use super::packet::Packet;
 use crate::gpu::Gpu;
 use crate::random;
 
-/// A dispatch that may overlap others runs longer by up to half its time, plus up to this.
-const LEAST_SPREAD_NS: u64 = 1000;
+pub const ARGUMENTS: &str = "the kernel's argument block";
 
 /// The symbol of a kernel's descriptor.
-pub type Name = Rc<str>;
+pub type Name = Arc<str>;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Dispatch<'a> {
@@ -41,6 +39,13 @@ pub struct Run {
     end_ns: u64,
     /// A rendezvous, and how many arrivals it needs before this dispatch may end.
     awaits: Option<(usize, u64)>,
+}
+
+impl Run {
+    /// Its waves took until then.
+    pub fn last_until(&mut self, end_ns: u64) {
+        self.end_ns = self.end_ns.max(end_ns);
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -82,9 +87,11 @@ impl Kernels {
         }
     }
 
-    /// The code at these addresses may have changed.
-    pub fn forget_code(&mut self, addresses: Range<u64>) {
+    /// The code at these addresses may have changed. Says whether a known kernel was there.
+    pub fn forget_code(&mut self, addresses: Range<u64>) -> bool {
+        let known = self.known.len();
         self.known.retain(|(object, _), _| !addresses.contains(object));
+        self.known.len() < known
     }
 
     pub fn launch(
@@ -101,13 +108,16 @@ impl Kernels {
         };
         // A kernel that takes no arguments may be given none.
         if packet.kernarg() != 0 {
-            memory.span(packet.kernarg(), blit::ARGUMENTS)?.load32(0)?;
+            memory.span(packet.kernarg(), ARGUMENTS)?.load32(0)?;
         }
 
         let mut end_ns = start_ns + kernel.duration_ns;
         if !packet.has_barrier_bit() {
-            end_ns +=
-                random::below(kernel.duration_ns / 2 + LEAST_SPREAD_NS, self.settings.seed, [queue, index]);
+            end_ns += random::below(
+                kernel.duration_ns / 2 + self.settings.reorder_ns,
+                self.settings.seed,
+                [queue, index],
+            );
         }
         if let Some(blit) = kernel.blit {
             blit.imitate(packet, memory)?;
@@ -119,15 +129,15 @@ impl Kernels {
         Ok((kernel.name.clone(), Run { end_ns, awaits }))
     }
 
-    /// Lets a dispatch work for a moment. It is called until the dispatch's end is known.
-    pub fn advance(&mut self, run: &mut Run, _memory: Memory<'_>) -> Result<Progress, Fault> {
-        Ok(match run.awaits.map(|(rule, needed)| (self.rendezvous[rule], needed)) {
+    /// It is called, once the dispatch's waves have ended, until its end is known.
+    pub fn progress(&self, run: &Run) -> Progress {
+        match run.awaits.map(|(rule, needed)| (self.rendezvous[rule], needed)) {
             None => Progress::EndsAt(run.end_ns),
             Some((group, needed)) if group.arrivals >= needed => {
                 Progress::EndsAt(run.end_ns.max(group.released_ns))
             }
             Some(_) => Progress::Running,
-        })
+        }
     }
 }
 
@@ -136,7 +146,7 @@ impl Kernel {
         let symbol = symbols::find(object, memory)?;
         let name = symbol.as_ref().map_or("", |symbol| &symbol.name);
         Ok(Self {
-            blit: Blit::recognise(symbol.as_ref()),
+            blit: Blit::recognise(symbol.as_ref()).filter(|_| settings.no_execute),
             duration_ns: settings.duration_of(name),
             rendezvous: settings.rendezvous_of(name),
             name: symbol.map(|symbol| symbol.name),

@@ -8,13 +8,13 @@ use goblin::elf::{Dynamic, Elf, Header, ProgramHeader, Symtab};
 use goblin::elf64::{header::SIZEOF_EHDR, program_header::SIZEOF_PHDR, sym::SIZEOF_SYM};
 
 use super::Name;
+use crate::device::compute::CODE;
 use crate::device::memory::{Fault, Memory, Span};
 
 const PAGE_BYTES: u64 = 4096;
 /// No real table is larger. The bytes are the application's, and may be anything.
 const LARGEST_TABLE: u64 = 256 << 20;
 const ABI_VERSION_OF_V5: u8 = 3;
-const WHAT: &str = "the kernel's code";
 
 #[derive(Debug)]
 pub struct Symbol {
@@ -25,8 +25,8 @@ pub struct Symbol {
 
 /// The symbol at a kernel object, or `None` if that is in no code object.
 pub fn find(object: u64, memory: Memory<'_>) -> Result<Option<Symbol>, Fault> {
-    memory.span(object, WHAT)?.load32(0)?;
-    let pages = memory.mapping(object, WHAT)?.address / PAGE_BYTES..=object / PAGE_BYTES;
+    memory.span(object, CODE)?.load32(0)?;
+    let pages = memory.mapping(object, CODE)?.address / PAGE_BYTES..=object / PAGE_BYTES;
     let image = pages.rev().find_map(|page| Image::at(page * PAGE_BYTES, memory));
     Ok(image.and_then(|image| image.symbol_at(object)))
 }
@@ -39,7 +39,7 @@ struct Image<'a> {
 
 impl<'a> Image<'a> {
     fn at(address: u64, memory: Memory<'a>) -> Option<Self> {
-        let span = memory.span(address, WHAT).ok()?;
+        let span = memory.span(address, CODE).ok()?;
         let mut bytes = [0; SIZEOF_EHDR];
         span.read(0, &mut bytes).ok().filter(|()| bytes.starts_with(ELFMAG))?;
         let header = Elf::parse_header(&bytes).ok().filter(|header| header.e_machine == EM_AMDGPU)?;

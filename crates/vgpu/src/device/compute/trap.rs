@@ -1,0 +1,171 @@
+//! What a wave's traps, faults and messages lead to.
+//!
+//! As on hardware, the wave enters the runtime's trap handler, which reports to the queue and halts
+//! it. A page fault also reaches the driver by a way of its own.
+
+use std::fmt;
+use std::sync::atomic::{AtomicU8, Ordering::SeqCst};
+
+use wavetap_isa::exec::{Access, Fault, FaultKind, Wave, status, trapsts};
+
+use super::bus::Bus;
+use crate::device::queue_record::{Exceptions, QueueRecord};
+use crate::events::Cause;
+
+const ABORT: u8 = 2;
+/// `llvm.debugtrap`, which does nothing unless a debugger is there.
+const DEBUG_TRAP: u8 = 3;
+const INTERRUPT: u16 = 1;
+const GET_DOORBELL: u16 = 10;
+const DOORBELL_BITS: u32 = 10;
+
+/// What waves have raised, for the packet processor to pass on.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Raised {
+    pub exceptions: Exceptions,
+    pub page_fault: Option<(u64, Cause)>,
+}
+
+impl Raised {
+    pub fn add(&mut self, other: Self) {
+        self.exceptions.0 |= other.exceptions.0;
+        self.page_fault = self.page_fault.or(other.page_fault);
+    }
+}
+
+/// Lets one wave of a dispatch tell of its trouble. The others wait until it has, as the runtime
+/// may end the process when it hears from any of them.
+#[derive(Debug, Default)]
+pub struct FirstReport(AtomicU8);
+
+impl FirstReport {
+    fn make(&self, report: impl FnOnce()) {
+        if self.0.compare_exchange(0, 1, SeqCst, SeqCst).is_ok() {
+            report();
+            self.0.store(2, SeqCst);
+        }
+        while self.0.load(SeqCst) == 1 {
+            std::thread::yield_now();
+        }
+    }
+
+    pub fn is_made(&self) -> bool {
+        self.0.load(SeqCst) != 0
+    }
+}
+
+/// A wave that has stopped for the device's attention.
+pub struct Stopped<'a> {
+    pub wave: &'a mut Wave,
+    /// Its workgroup's id, and its place in that.
+    pub place: ([u32; 3], usize),
+    pub raised: &'a mut Raised,
+    pub bus: &'a Bus<'a>,
+}
+
+impl Stopped<'_> {
+    pub fn trap(self, id: u8) {
+        if id != DEBUG_TRAP {
+            let what = if id == ABORT { "abort" } else { "trap" };
+            let lane = self.wave.exec().trailing_zeros() % u64::BITS;
+            self.report(format_args!("{what} by lane {lane} in `s_trap {id}`"));
+        } else if !self.has_handler() {
+            self.wave.pc += 4;
+            return;
+        }
+        self.enter(id, if id == ABORT { Exceptions::WAVE_ABORT } else { Exceptions::WAVE_TRAP });
+    }
+
+    /// A single step or a watched address.
+    pub fn debug_event(self) {
+        self.report(format_args!("a debug trap, with no debugger"));
+        self.enter(0, Exceptions::WAVE_TRAP);
+    }
+
+    pub fn fault(self, fault: &Fault) {
+        let cause = match fault.kind {
+            FaultKind::Unmapped(_) => Cause::NotPresent,
+            FaultKind::ReadOnly => Cause::ReadOnly,
+            FaultKind::Aperture(_) | FaultKind::Misaligned => {
+                self.report(format_args!("{fault}"));
+                return self.enter(0, Exceptions::APERTURE_VIOLATION);
+            }
+            FaultKind::Illegal | FaultKind::Unimplemented => {
+                self.report(format_args!("{fault}"));
+                return self.enter(0, Exceptions::ILLEGAL_INSTRUCTION);
+            }
+        };
+        let hint = match fault.kind {
+            FaultKind::Unmapped(Access::Read | Access::Write | Access::Atomic)
+                if self.bus.memory.is_another_gpus(fault.address) =>
+            {
+                "; only other GPUs have it mapped"
+            }
+            _ => "",
+        };
+        self.page_fault(fault.address, cause, format_args!("{fault}{hint}"));
+    }
+
+    /// The host refused an access to memory that the GPU has mapped.
+    pub fn withdrawn(self, host_address: usize) {
+        let address = self.bus.memory.address_of(host_address).expect("the interpreter faulted by itself");
+        self.wave.trapsts |= trapsts::MEMORY_VIOLATION | trapsts::XNACK_ERROR;
+        let what = format_args!("{address:#x} is host memory that the program has unmapped or protected");
+        self.page_fault(address, Cause::NotPresent, what);
+    }
+
+    pub fn message(self, id: u16) {
+        let (launch, events, payload) = (self.bus.launch, self.bus.events, self.wave.m0());
+        match id & 0xf {
+            GET_DOORBELL => {
+                self.wave.set_exec(self.wave.exec() >> 32 << 32 | u64::from(launch.plan.queue.doorbell));
+            }
+            INTERRUPT if !self.wave.is_privileged() => events.interrupt(payload),
+            INTERRUPT => {
+                let record = QueueRecord::of(launch.plan.ring, self.bus.memory);
+                if let Ok(Some(_)) = record.and_then(QueueRecord::error_signal) {
+                    self.raised.exceptions.0 |= u64::from(payload >> DOORBELL_BITS);
+                } else if let Ok(Some(signal)) = record.and_then(QueueRecord::inactive_signal) {
+                    // The older handler has changed that signal itself.
+                    signal.interrupt(events);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn page_fault(self, address: u64, cause: Cause, what: fmt::Arguments<'_>) {
+        self.report(format_args!("memory fault: {what}"));
+        self.raised.page_fault.get_or_insert((address, cause));
+        self.enter(0, Exceptions::MEMORY_VIOLATION);
+    }
+
+    fn has_handler(&self) -> bool {
+        self.wave.tba != 0 && !self.wave.is_privileged()
+    }
+
+    /// Enters the trap handler. Where that can't be done, halts the wave and raises `otherwise`.
+    fn enter(self, id: u8, otherwise: Exceptions) {
+        if self.has_handler() {
+            self.wave.enter_trap(id, self.bus.controls.is_debugged);
+        } else {
+            self.wave.set_status(self.wave.status() & !status::PRIV | status::HALT);
+            self.raised.exceptions.0 |= otherwise.0;
+        }
+    }
+
+    /// A debugger tells its user itself.
+    fn report(&self, what: fmt::Arguments<'_>) {
+        if self.bus.controls.is_debugged {
+            return;
+        }
+        let (launch, ([x, y, z], wave)) = (self.bus.launch, self.place);
+        let name =
+            launch.name.as_deref().map_or("(unnamed)", |name| name.strip_suffix(".kd").unwrap_or(name));
+        let offset = self.wave.pc.wrapping_sub(launch.plan.descriptor.entry) as i64;
+        launch.report.make(|| {
+            let line = format_args!("kernel {name}{offset:+}, workgroup {x},{y},{z}, wave {wave}: {what}");
+            launch.plan.queue.complain(line);
+        });
+    }
+}
