@@ -134,12 +134,26 @@ fn a_disk_without_room_is_named_and_no_file_is_left() {
 }
 
 #[test]
-fn an_export_that_is_killed_gives_no_file_its_name() {
-    let limited = Run::on_host("sh").args(["-c", r#"ulimit -c 0; ulimit -f 64; exec "$0" "$@""#]);
-    let outcome = export_by(limited.arg(stage().wavetap()), capture().path(), "csv").finish();
-    let files = files(&outcome);
-    assert!(outcome.status.code().is_none() && !files.is_empty(), "{outcome}");
-    assert!(files.iter().all(|name| name.starts_with('.') && name.ends_with(".partial")), "{files:?}");
+fn an_export_that_is_killed_leaves_no_file() {
+    let capture = capture();
+    for format in FORMATS {
+        let limited = Run::on_host("sh").args(["-c", r#"ulimit -c 0; ulimit -f 128; exec "$0" "$@""#]);
+        let outcome = export_by(limited.arg(stage().wavetap()), capture.path(), format).finish();
+        assert_eq!((outcome.status.code(), files(&outcome)), (None, vec![]), "{outcome}");
+    }
+}
+
+#[test]
+fn exports_are_private_whatever_the_umask_and_however_few_descriptors_there_are() {
+    let capture = tempfile::tempdir().unwrap();
+    (1..=50).for_each(|pid| {
+        Builder::new(capture.path(), &Identity { pid, ..Identity::default() }).unwrap().finish()
+    });
+    let lax = Run::on_host("sh").args(["-c", r#"umask 0; ulimit -n 80; exec "$0" "$@""#]);
+    let outcome = export_by(lax.arg(stage().wavetap()), capture.path(), &FORMATS.join(",")).succeed();
+    let find = Run::on_host("find").arg(outcome.dir().join("out")).args(["-type", "f", "-printf", "%m\n"]);
+    let modes = find.succeed().stdout;
+    assert!(modes.lines().count() > 100 && modes.lines().all(|mode| mode == "600"), "{modes}");
 }
 
 #[test]

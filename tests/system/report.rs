@@ -96,6 +96,42 @@ mod vgpu_only {
     }
 
     #[test]
+    fn diff_exits_with_3_if_a_run_failed_or_lost_work_and_not_for_a_worker_that_skipped_its_exit_handlers() {
+        use wavetap_trace::{
+            Builder, Dispatch, Event, GpuTime, Identity, Outcome, Status, folder, settings::Settings,
+        };
+        let made = |end: fn(Builder, &Settings)| {
+            let place = tempfile::tempdir().unwrap();
+            let identity = Identity { pid: 7, host: folder::host(), ..Identity::default() };
+            let mut process = Builder::new(place.path(), &identity).unwrap();
+            let outcome = Outcome::Timed(GpuTime { start_ns: 1, end_ns: 1000, error_ns: 1 });
+            process.add(Event::Dispatch(Dispatch { outcome, ..Dispatch::default() }));
+            end(process, &Settings::new(place.path().into()));
+            place
+        };
+        fn ended(process: Builder, settings: &Settings, status: Status) {
+            drop(process);
+            folder::note_status(settings, 7, status).unwrap();
+        }
+        let whole = made(|process, _| process.finish());
+        for (other, status) in [
+            (made(|process, _| drop(process)), 0),
+            (made(|process, settings| ended(process, settings, Status::Signal(9))), 3),
+            (made(|process, settings| ended(process, settings, Status::Code(1))), 3),
+            (made(|process, _| process.writer().count_unwritten(1)), 3),
+            (made(|mut process, _| _ = process.add(Event::Dispatch(Dispatch::default()))), 3),
+        ] {
+            for (first, second) in [(&whole, &other), (&other, &whole)] {
+                let diff = || wavetap("diff", first.path()).arg(second.path());
+                let outcome = diff().finish();
+                assert_eq!(outcome.status.code(), Some(status), "{outcome}");
+                assert_eq!(outcome.stdout.starts_with("Incomplete"), status == 3, "{outcome}");
+                diff().arg("--allow-incomplete").succeed();
+            }
+        }
+    }
+
+    #[test]
     fn diff_exits_with_1_for_a_slower_kernel_0_for_a_faster_and_2_for_bad_input() {
         let traced = [100_000, 300_000].map(|ns| trace("waits", "repaired", ns));
         let [quick, slow] = traced.each_ref().map(capture);

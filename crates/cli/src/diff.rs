@@ -31,6 +31,9 @@ pub struct Arguments {
     /// What must get slower for the exit status to be 1
     #[arg(long, value_name = "LIST", value_delimiter = ',', default_value = "kernels,copies")]
     fail_on: Vec<Part>,
+    /// Exit with 0, and not 3, if nothing got slower but a run broke off or lost work
+    #[arg(long)]
+    allow_incomplete: bool,
     /// Print JSON, with every name of either run
     #[arg(long)]
     json: bool,
@@ -65,7 +68,11 @@ pub fn run(arguments: Arguments) -> Result<ExitCode, Error> {
     let diff =
         Diff::new(&profile(&arguments.before)?, &profile(&arguments.after)?, rules).map_err(Error::new)?;
     if arguments.json { print(diff.json()) } else { print(diff.text(arguments.top)) }?;
-    Ok(u8::from(diff.failed).into())
+    Ok(match (diff.failed, diff.incomplete && !arguments.allow_incomplete) {
+        (true, _) => 1.into(),
+        (false, true) => 3.into(),
+        (false, false) => ExitCode::SUCCESS,
+    })
 }
 
 fn profile(path: &Path) -> Result<Profile, Error> {

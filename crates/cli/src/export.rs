@@ -1,12 +1,15 @@
 //! `wavetap export`: a capture in the formats that other tools read.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::fs::File;
+use std::io;
+use std::os::unix::fs::OpenOptionsExt;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::ValueEnum;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use wavetap_export::{KernelNames, Options};
+use wavetap_export::{Domain, KernelNames, Options};
 use wavetap_trace::Capture;
 
 use crate::error::Error;
@@ -31,7 +34,9 @@ pub struct Arguments {
 enum Format {
     Csv,
     Json,
+    #[value(alias = "pftrace")]
     Perfetto,
+    #[value(alias = "rocpd")]
     Sqlite,
     Parquet,
 }
@@ -70,6 +75,11 @@ pub fn run(arguments: Arguments) -> Result<ExitCode, Error> {
     Ok(ExitCode::SUCCESS)
 }
 
+/// What is made from a capture is as private as the capture, if the file is new.
+pub fn create_private(path: &Path) -> io::Result<File> {
+    File::options().write(true).create(true).truncate(true).mode(0o600).open(path)
+}
+
 /// Takes how many records are done and how many there are. It draws on stderr if that is a terminal, and
 /// clears its line when it is dropped.
 pub fn progress_bar(what: &'static str) -> impl FnMut(u64, u64) {
@@ -89,9 +99,14 @@ pub fn progress_bar(what: &'static str) -> impl FnMut(u64, u64) {
 /// One line for each kind of thing that the capture lacks, however many processes lack it.
 fn warn(capture: &Capture) {
     capture.damage().for_each(|damage| eprintln!("wavetap: {damage}"));
+    if capture.nested {
+        eprintln!("wavetap: {}", Capture::NESTED);
+    }
     let mut kinds = BTreeMap::<_, Vec<_>>::new();
     for process in &capture.processes {
-        for note in wavetap_export::notes(process).into_iter().filter(|note| note.kind != "damage") {
+        for note in
+            wavetap_export::notes(process, &Domain::ALL).into_iter().filter(|note| !note.is_of_a_file())
+        {
             kinds.entry(note.kind).or_default().push((process.identity.pid, note.description));
         }
     }

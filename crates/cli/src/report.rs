@@ -1,7 +1,6 @@
 //! `wavetap report`: where a capture's time went.
 
 use std::fmt::Display;
-use std::fs::File;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -11,7 +10,7 @@ use wavetap_report::{Page, Progress, Report};
 use wavetap_trace::Capture;
 
 use crate::error::Error;
-use crate::export::progress_bar;
+use crate::export::{create_private, progress_bar};
 
 #[derive(Debug, clap::Args)]
 pub struct Arguments {
@@ -42,7 +41,7 @@ pub fn run(arguments: Arguments) -> Result<ExitCode, Error> {
         Some(path) => {
             let page =
                 analyse(&arguments.capture, |it, progress| Page::new(it, arguments.max_events, progress))?;
-            let written = File::create(path).and_then(|mut file| page.write(&mut file));
+            let written = create_private(path).and_then(|mut file| page.write(&mut file));
             written.map_err(|cause| Error::new(format!("cannot write {}: {cause}", path.display())))?;
             page.report
         }

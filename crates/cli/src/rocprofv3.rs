@@ -17,6 +17,7 @@ use wavetap_trace::selection::Period;
 use wavetap_trace::settings::{Settings, Traced};
 
 use crate::error::Error;
+use crate::export::{create_private, progress_bar};
 use crate::launch::Launch;
 use crate::run::{Session, why_no_kernels};
 use outputs::Namer;
@@ -105,6 +106,13 @@ fn launch(job: &Job, request: &Request) -> Result<Launch, Error> {
     for library in job.words("preload").iter().flat_map(|list| list.split(':')).filter(|it| !it.is_empty()) {
         launch.preload_first(library.as_ref())?;
     }
+    if job.is_on("kokkos-trace") {
+        const VARIABLE: &str = "KOKKOS_TOOLS_LIBS";
+        if env::var_os(VARIABLE).is_some_and(|tools| !tools.is_empty()) {
+            say(&format!("--kokkos-trace replaces {VARIABLE}, since Kokkos loads only one tool"));
+        }
+        launch.env(VARIABLE, crate::install::library("libwavetap_kokkos.so")?);
+    }
     match job.word("log-level") {
         Some("info") => launch.env("WAVETAP_VERBOSE", "1"),
         Some("trace") => launch.env("WAVETAP_VERBOSE", "3"),
@@ -162,12 +170,13 @@ fn write(job: &Job, namer: &Namer, session: &Session) -> Result<(), Box<dyn std:
     if options.outputs.is_empty() {
         return Ok(());
     }
-    let mut files = wavetap_export::export(&capture, &options, &mut |_, _| {})?;
+    let mut files = wavetap_export::export(&capture, &options, &mut progress_bar("exporting"))?;
 
     for output in &options.outputs {
         let mut write_beside = |name: &str, text: &str| {
             let path = outputs::file(output, name);
-            fs::write(&path, text).map_err(|cause| format!("cannot write {}: {cause}", path.display()))?;
+            let written = create_private(&path).and_then(|mut file| file.write_all(text.as_bytes()));
+            written.map_err(|cause| format!("cannot write {}: {cause}", path.display()))?;
             files.push(path);
             Ok::<_, String>(())
         };
@@ -192,13 +201,15 @@ fn write(job: &Job, namer: &Namer, session: &Session) -> Result<(), Box<dyn std:
 }
 
 fn say_what_is_missing(capture: &Capture) {
-    if capture.processes.is_empty() {
+    if capture.nested {
+        say(Capture::NESTED);
+    } else if capture.processes.is_empty() {
         say(
             "no files are written, since no GPU runtime was hooked; `wavetap doctor PROGRAM` looks for a cause",
         );
     }
     for process in &capture.processes {
-        for note in wavetap_export::notes(process).iter().filter(|note| note.kind != "damage") {
+        for note in wavetap_export::notes(process, &[]).iter().filter(|note| !note.is_of_a_file()) {
             say(&format!("process {}: {}", process.identity.pid, note.description));
         }
     }

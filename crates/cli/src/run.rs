@@ -44,7 +44,7 @@ pub struct Arguments {
     job: Option<String>,
     #[command(flatten)]
     selection: selection::Arguments,
-    /// Record the host's call stack at each launch, for the Perfetto export
+    /// Record the host's call stack at each launch, for the exports
     #[arg(long)]
     stacks: bool,
     /// Record nothing, but let `wavetap attach` start and stop tracing later

@@ -60,6 +60,11 @@ fn base_name(signature: &str) -> &str {
     head.rsplit([' ', ':']).next().filter(|name| !name.is_empty()).unwrap_or(signature)
 }
 
+pub fn uuid(number: u128) -> String {
+    let digits = format!("{number:032x}");
+    [&digits[..8], &digits[8..12], &digits[12..16], &digits[16..20], &digits[20..]].join("-")
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

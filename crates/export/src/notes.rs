@@ -1,6 +1,9 @@
 //! What a capture lacks, in the one form that every format carries.
 
+use wavetap_trace::settings::Traced;
 use wavetap_trace::{Capture, Damage, Ending, Process};
+
+use crate::Domain;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Note {
@@ -10,8 +13,23 @@ pub struct Note {
     pub description: String,
 }
 
-/// Empty for a process that ended in order and whose every record is whole.
-pub fn notes(process: &Process) -> Vec<Note> {
+impl Note {
+    /// Whether [`Capture::damage`] has it too.
+    pub fn is_of_a_file(&self) -> bool {
+        matches!(self.kind, "damage" | "newer_format")
+    }
+}
+
+/// What a run traces unless it is told not to, so that a reader would take its absence for the program's.
+const USUAL: [(Domain, Traced, &str); 4] = [
+    (Domain::Kernel, Traced::KERNEL, "kernels"),
+    (Domain::Copy, Traced::COPY, "copies"),
+    (Domain::Marker, Traced::MARKER, "markers"),
+    (Domain::HipRuntime, Traced::HIP_RUNTIME, "HIP calls"),
+];
+
+/// Empty for a process that ended in order, and whose every record of these domains is there and whole.
+pub fn notes(process: &Process, domains: &[Domain]) -> Vec<Note> {
     let (losses, counts) = (process.losses, process.counts);
     let counted = [
         ("untraced_dispatches", losses.untraced_dispatches, "dispatches that ran without a record"),
@@ -36,6 +54,12 @@ pub fn notes(process: &Process) -> Vec<Note> {
     if process.left_out.any() {
         once("left_out", format!("records were left out on purpose, by {}", process.left_out));
     }
+    let skipped =
+        USUAL.iter().filter(|(domain, traced, _)| domains.contains(domain) && !process.traced.has(*traced));
+    let skipped: Vec<_> = skipped.map(|row| row.2).collect();
+    if !skipped.is_empty() {
+        once("not_traced", format!("these were not traced: {}", skipped.join(", ")));
+    }
     match process.ending {
         Ending::Running => once("running", "the process was still running".to_owned()),
         Ending::Abrupt => once("abrupt_end", "a signal, _exit or exec ended the process".to_owned()),
@@ -45,12 +69,18 @@ pub fn notes(process: &Process) -> Vec<Note> {
     notes
 }
 
-/// The files that gave no process at all.
+/// Those that belong to no process.
 pub(crate) fn of_capture(capture: &Capture) -> Vec<Note> {
     let is_orphan = |damage: &&Damage| capture.processes.iter().all(|process| process.path != damage.file);
-    capture.damage().filter(is_orphan).map(of_damage).collect()
+    let nested = capture.nested.then(|| Note {
+        kind: "nested_run",
+        count: 1,
+        description: Capture::NESTED.to_owned(),
+    });
+    capture.damage().filter(is_orphan).map(of_damage).chain(nested).collect()
 }
 
 fn of_damage(damage: &Damage) -> Note {
-    Note { kind: "damage", count: damage.count, description: damage.to_string() }
+    let kind = if damage.fault.is_novelty() { "newer_format" } else { "damage" };
+    Note { kind, count: damage.count, description: damage.to_string() }
 }

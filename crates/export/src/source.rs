@@ -7,8 +7,8 @@ use std::sync::mpsc;
 use std::thread;
 
 use wavetap_trace::{
-    AgentId, AgentKind, Capture, Dispatch, Event, FunctionId, KernelId, MemoryCopy, Named, Origin, Outcome,
-    Process, TextId,
+    AgentId, AgentKind, Boot, Capture, Dispatch, Event, FunctionId, KernelId, MemoryCopy, Named, Origin,
+    Outcome, Process, TextId,
 };
 
 use crate::error::{Error, Result};
@@ -22,7 +22,7 @@ pub struct Job<'a> {
     /// Those that belong to no process.
     pub notes: Vec<Note>,
     capture: &'a Capture,
-    shifts: HashMap<&'a str, u64>,
+    shifts: HashMap<Boot<'a>, u64>,
     progress: &'a dyn Fn(u64),
 }
 
@@ -35,7 +35,7 @@ impl<'a> Job<'a> {
 
     pub fn source(&self, index: usize) -> Result<Source<'a>> {
         let process = self.capture.processes.get(index).ok_or(Error::NoSuchProcess(index))?;
-        let shift_ns = self.shifts.get(process.identity.host.as_str()).copied().unwrap_or(0);
+        let shift_ns = self.shifts.get(&process.identity.boot()).copied().unwrap_or(0);
         let kernel_names = vec![OnceCell::new(); process.kernels().len()];
         let (options, progress) = (self.options, self.progress);
         Ok(Source { options, process, pid: process.identity.pid, shift_ns, progress, kernel_names })
@@ -44,12 +44,12 @@ impl<'a> Job<'a> {
 
 /// What to add to each host's times to put them on the clock of the host that booted first. A host has
 /// one shift, so that its processes keep their exact order.
-fn shifts(capture: &Capture) -> HashMap<&str, u64> {
+fn shifts(capture: &Capture) -> HashMap<Boot<'_>, u64> {
     let mut boots = HashMap::new();
     for process in &capture.processes {
         if let Some(anchor) = process.anchors().first() {
             let boot = i128::from(anchor.realtime_ns) - i128::from(anchor.boottime_ns);
-            boots.entry(process.identity.host.as_str()).or_insert(boot);
+            boots.entry(process.identity.boot()).or_insert(boot);
         }
     }
     let first = boots.values().copied().min().unwrap_or(0);
@@ -117,6 +117,15 @@ impl Source<'_> {
 
     pub fn end_ns(&self) -> u64 {
         self.process.end_ns.saturating_add(self.shift_ns)
+    }
+
+    pub fn notes(&self) -> Vec<Note> {
+        notes::notes(self.process, &self.options.domains)
+    }
+
+    /// As `/proc/sys/kernel/random/boot_id` had it.
+    pub fn boot_id(&self) -> Option<String> {
+        self.process.identity.boot_id.map(names::uuid)
     }
 
     pub fn command(&self) -> Vec<Cow<'_, str>> {
@@ -224,6 +233,11 @@ pub fn queue_of(event: &Event) -> Option<u64> {
         Event::Scratch(scratch) => Some(scratch.queue),
         _ => None,
     }
+}
+
+/// The number of a call's stack in [`crate::Stacks::rows`].
+pub fn stack_of(event: &Event) -> Option<u32> {
+    if let Event::Call(call) = event { call.stack.map(|stack| stack.0) } else { None }
 }
 
 pub fn stream_of(event: &Event) -> Option<u32> {

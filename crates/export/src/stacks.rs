@@ -24,6 +24,16 @@ pub struct Frame {
     pub address: u64,
 }
 
+impl Frame {
+    pub fn file(&self) -> Option<&str> {
+        self.line.as_ref().map(|(file, _)| file.as_str())
+    }
+
+    pub fn line_number(&self) -> Option<u32> {
+        self.line.as_ref().map(|&(_, line)| line)
+    }
+}
+
 impl fmt::Display for Frame {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(out, "{}", self.function.as_deref().unwrap_or("??"))?;
@@ -73,6 +83,13 @@ impl<'p> Stacks<'p> {
     /// The innermost first.
     pub fn frames(&self, stack: StackId) -> impl Iterator<Item = &Frame> {
         self.process.stack(stack).filter_map(|address| self.frames.get(&address)).flatten()
+    }
+
+    /// Every frame of every stack, with the stack's number and the frame's depth.
+    pub fn rows(&self) -> impl Iterator<Item = (u32, u32, &Frame)> {
+        let of_stack =
+            |stack: StackId| self.frames(stack).zip(0..).map(move |(frame, depth)| (stack.0, depth, frame));
+        self.process.stack_ids().flat_map(of_stack)
     }
 
     /// A line for each frame.

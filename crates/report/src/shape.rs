@@ -15,6 +15,9 @@ pub struct Report {
     pub duration_ns: u64,
     /// What the capture lacks, in words.
     pub warnings: Vec<String>,
+    /// A process failed or is still running, or GPU work or records were lost. What the trace was told to
+    /// leave out does not count.
+    pub incomplete: bool,
     pub losses: Losses,
     /// The earliest of what had begun and not ended.
     pub in_flight: Vec<InFlight>,

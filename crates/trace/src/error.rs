@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::{fmt, io};
 
-use crate::VERSION;
+use crate::layout::{EXTENSION, VERSION};
 
 #[derive(Debug)]
 pub enum Error {
@@ -32,6 +32,11 @@ impl fmt::Display for Error {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Io { path, cause } => write!(out, "{}: {cause}", path.display()),
+            Self::NotACapture(path)
+                if path.extension().is_some_and(|it| it == EXTENSION) && path.is_file() =>
+            {
+                write!(out, "{} is one process of a capture: name the folder that holds it", path.display())
+            }
             Self::NotACapture(path) => {
                 write!(out, "{} is not a capture: `wavetap run -o DIR` makes one", path.display())
             }

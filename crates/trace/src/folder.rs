@@ -11,6 +11,7 @@ use crate::settings::Settings;
 use crate::{Error, Job, Status, sys};
 
 const MANIFEST: &str = "wavetap-capture";
+const NESTED: &str = "nested-";
 const VERSION_PREFIX: &str = "wavetap capture ";
 
 /// Creates a file that only its owner can read. It never follows a link or replaces a file.
@@ -120,6 +121,19 @@ fn process_paths(settings: &Settings, host: &str, pid: u32) -> impl Iterator<Ite
 /// How the names of one launch's files end.
 pub(crate) fn launch_ending(launch: u32) -> String {
     format!(".{launch:08x}.{EXTENSION}")
+}
+
+/// Tells the run with these settings that another run inside it has taken over some of its processes.
+pub fn note_nested(outer: &Settings) {
+    // Another nested run may have said so, and the outer one is whole without it.
+    let _ = create_private(&outer.folder.join(format!("{NESTED}{:08x}", outer.launch)));
+}
+
+/// Whether that has happened to this launch, or else to any.
+pub(crate) fn has_nested(folder: &Path, launch: Option<u32>) -> bool {
+    let start = launch.map_or(NESTED.to_owned(), |launch| format!("{NESTED}{launch:08x}"));
+    let mut entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    entries.any(|entry| entry.file_name().as_encoded_bytes().starts_with(start.as_bytes()))
 }
 
 /// This machine's name.

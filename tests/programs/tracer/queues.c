@@ -1,4 +1,6 @@
 /* The ways in which a program may use its queues. */
+#include <signal.h>
+
 #include "hsa_program.h"
 
 /* Two queues on each GPU take 20 kernels each: ordered or not, with a signal or not, among barriers. */
@@ -188,7 +190,13 @@ static void nested_init(void) {
     synchronise(queue);
 }
 
+static void direct_write_index_then_die(void) {
+    direct_write_index();
+    raise(SIGKILL);
+}
+
 MAIN(SCENARIO(mixed), SCENARIO(stalled_producers), SCENARIO(valid_after_doorbell),
      SCENARIO(ring_for_another_thread), SCENARIO(every_index_call), SCENARIO(direct_write_index),
      SCENARIO(exit_with_work_outstanding), SCENARIO(destroy_with_work_outstanding),
-     SCENARIO(exit_while_a_kernel_runs), SCENARIO(second_init), SCENARIO(nested_init))
+     SCENARIO(exit_while_a_kernel_runs), SCENARIO(second_init), SCENARIO(nested_init),
+     SCENARIO(direct_write_index_then_die))

@@ -6,7 +6,7 @@ use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 use std::{fs, thread};
 
-use wavetap_tests::{Needs, Outcome, Run, Runtime, on_each_runtime, stage};
+use wavetap_tests::{Needs, Outcome, Program, Run, Runtime, code_object, on_each_runtime, stage};
 use wavetap_trace::{Capture, Ending, Event, Process, Status};
 
 use super::{calls, dispatches, only_process, steps, traced, work};
@@ -73,6 +73,19 @@ mod any_device {
             let process = only_process(&outcome);
             assert_eq!((steps(&process), process.ending, process.status), (5, Ending::Abrupt, Some(status)));
             assert!(outcome.reports()[1].ends_with(note), "{outcome}");
+        }
+    }
+
+    #[test]
+    fn an_untraced_queue_is_counted_once_whether_its_process_exits_or_is_killed() {
+        Needs::any_device().declare();
+        let program = Program::new("tracer/queues.c").build(Runtime::Rocm7);
+        for (scenario, ending) in
+            [("direct_write_index", Ending::Finished), ("direct_write_index_then_die", Ending::Abrupt)]
+        {
+            let outcome = traced().arg(&program).arg(scenario).arg(code_object("tracer/kernels.cl")).finish();
+            let process = only_process(&outcome);
+            assert_eq!((process.ending, process.losses.untraced_queues), (ending, 1), "{outcome}");
         }
     }
 

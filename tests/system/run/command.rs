@@ -124,3 +124,11 @@ fn without_a_temporary_folder_the_command_does_not_run() {
     assert_eq!((outcome.status.code(), outcome.stdout.as_str()), (Some(2), ""));
     assert!(outcome.stderr.contains("/no/such/folder") && outcome.stderr.contains("TMPDIR"), "{outcome}");
 }
+
+#[test]
+fn a_run_inside_a_run_is_named_as_the_reason_for_an_empty_trace() {
+    let outcome = shell(r#""$0" run -o outer -- "$0" run -- true && "$0" report outer"#).succeed();
+    let [inner, outer] = outcome.reports()[..] else { panic!("{outcome}") };
+    assert!(inner.starts_with("no GPU runtime was hooked"), "{outcome}");
+    assert!(outer.contains("ran wavetap or rocprofv3 itself") && outcome.stdout.contains(outer), "{outcome}");
+}

@@ -83,6 +83,9 @@ fn prepare(settings: &Settings, launch: &mut Launch) -> Result<(), Error> {
     for library in [SDK, HIP_SHIM].into_iter().chain(roctx).chain([CAPTURE_TOOL]) {
         launch.preload(&install::library(library)?)?;
     }
+    if let Some(outer) = Settings::from_variables(|name| std::env::var_os(name)).filter(|it| !it.standby) {
+        folder::note_nested(&outer);
+    }
     settings.variables().iter().for_each(|(name, value)| launch.env(name, value));
     Ok(())
 }

@@ -15,7 +15,7 @@ use crate::files::Files;
 use crate::kinds::{self, Kind};
 use crate::source::{self, Job, Source, agent_type};
 use crate::statistics::{Statistic, Tally};
-use crate::{Output, notes};
+use crate::{Output, Stacks};
 
 pub fn write(job: &Job, output: &Output, files: &mut Files) -> Result {
     let mut sheets = Sheets { output, files, open: BTreeMap::new() };
@@ -28,6 +28,9 @@ pub fn write(job: &Job, output: &Output, files: &mut Files) -> Result {
         source.each(|event, kind| {
             if job.options.stats {
                 tally.add(&source, event, kind.group);
+            }
+            if let Some(stack) = source::stack_of(event) {
+                row!(sheets.get(Table::CallStacks)?; source.pid, source::thread_and_correlation(event).1, stack)?;
             }
             match event.end_ns() {
                 Some(end) => complete(&mut sheets, &source, &agents, event, kind, end),
@@ -87,8 +90,13 @@ fn describe(
     let (identity, pid) = (&source.process.identity, source.pid);
     row!(sheets.get(Table::Processes)?;
         pid, identity.parent, &*identity.host, identity.rank, &*source.command().join(" "),
-        source.start_ns(), source.end_ns(), source.shift_ns)?;
-    for note in notes(source.process) {
+        source.start_ns(), source.end_ns(), source.shift_ns, source.boot_id().as_deref(), &*identity.recorder)?;
+    for (stack, depth, it) in Stacks::new(source.process).rows() {
+        row!(sheets.get(Table::StackFrames)?;
+            pid, stack, depth, it.function.as_deref(), it.file(), it.line_number(), it.module.as_deref(),
+            &*format!("{:#x}", it.address))?;
+    }
+    for note in source.notes() {
         row!(sheets.get(Table::Notes)?; pid, note.kind, note.count, &*note.description)?;
     }
     let mut agents: Vec<_> = source.process.agents().iter().zip(names).collect();

@@ -14,12 +14,24 @@ pub enum Table {
     ErrorBounds,
     Incomplete,
     Notes,
+    CallStacks,
+    StackFrames,
 }
 
 impl Table {
     pub fn all() -> impl Iterator<Item = Self> {
         use Table::*;
-        let single = [DomainStats, Agents, Devices, Processes, ErrorBounds, Incomplete, Notes];
+        let single = [
+            DomainStats,
+            Agents,
+            Devices,
+            Processes,
+            ErrorBounds,
+            Incomplete,
+            Notes,
+            CallStacks,
+            StackFrames,
+        ];
         Group::ALL.into_iter().flat_map(|group| [Trace(group), Stats(group)]).chain(single)
     }
 
@@ -35,6 +47,8 @@ impl Table {
             Self::ErrorBounds => "error_bounds.csv".into(),
             Self::Incomplete => "incomplete.csv".into(),
             Self::Notes => "notes.csv".into(),
+            Self::CallStacks => "call_stacks.csv".into(),
+            Self::StackFrames => "stack_frames.csv".into(),
         }
     }
 
@@ -78,7 +92,8 @@ impl Table {
             }
             Self::Devices => "Process_Id,Agent_Id,Node_Id,Hip_Device",
             Self::Processes => {
-                "Process_Id,Parent_Id,Host,Rank,Command,Start_Timestamp,End_Timestamp,Clock_Shift_Ns"
+                "Process_Id,Parent_Id,Host,Rank,Command,Start_Timestamp,End_Timestamp,Clock_Shift_Ns,\
+                 Boot_Id,Recorder_Version"
             }
             Self::ErrorBounds => "Kind,Process_Id,Dispatch_Id,Correlation_Id,Start_Timestamp,Error_Ns",
             Self::Incomplete => {
@@ -86,6 +101,8 @@ impl Table {
                  Since_Timestamp"
             }
             Self::Notes => "Process_Id,Kind,Count,Description",
+            Self::CallStacks => "Process_Id,Correlation_Id,Call_Stack_Id",
+            Self::StackFrames => "Process_Id,Call_Stack_Id,Depth,Function,File,Line,Module,Address",
         }
     }
 }

@@ -15,7 +15,7 @@ use crate::files::{Buffered, Files};
 use crate::kinds::Group;
 use crate::source::{Job, Name, Source};
 use crate::statistics::Tally;
-use crate::{Output, notes};
+use crate::{Output, Stacks};
 
 pub fn write(job: &Job, output: &Output, files: &mut Files) -> Result {
     let mut out = Text(files.create(output.path("results.json"))?);
@@ -135,7 +135,7 @@ fn process(out: &mut Text, job: &Job, source: &Source) -> Result {
 fn metadata(out: &mut Text, job: &Job, source: &Source, incomplete: Gathered) -> Result {
     let identity = &source.process.identity;
     let config = json!({ "stats": job.options.stats, "kernel_rename": job.options.rename_kernels });
-    let notes: Value = notes(source.process).iter().chain(&job.notes).map(tables::note).collect();
+    let notes: Value = source.notes().iter().chain(&job.notes).map(tables::note).collect();
     out.put(format_args!(
         r#"{{"metadata":{{"node":{},"pid":{},"init_time":{},"fini_time":{},"command":{},"config":{config},"#,
         json!({ "hostname": identity.host }),
@@ -145,11 +145,21 @@ fn metadata(out: &mut Text, job: &Job, source: &Source, incomplete: Gathered) ->
         json!(source.command()),
     ))?;
     out.put(format_args!(
-        r#""wavetap":{{"ppid":{},"rank":{},"clock_shift_ns":{},"notes":{notes},"#,
+        r#""wavetap":{{"ppid":{},"rank":{},"clock_shift_ns":{},"boot_id":{},"recorder_version":{},"notes":{notes},"#,
         identity.parent,
         json!(identity.rank),
         source.shift_ns,
+        json!(source.boot_id()),
+        json!(identity.recorder),
     ))?;
+    out.put(r#""stack_frames":"#)?;
+    out.array(Stacks::new(source.process).rows(), |out, (stack, depth, it)| {
+        out.put(json!({
+            "call_stack_id": stack, "depth": depth, "function": it.function, "file": it.file(),
+            "line": it.line_number(), "module": it.module, "address": it.address,
+        }))
+    })?;
+    out.put(',')?;
     out.gathered("incomplete", incomplete)?;
     out.put("}}")
 }

@@ -83,6 +83,9 @@ pub fn put(out: &mut Vec<u8>, source: &Source, event: &Event, kind: &Kind, new_n
             r#","agent_id":{"handle":"# handle(it.agent), r#"},"queue_id":{"handle":"# it.queue,
             r#"},"flags":"# it.flags, r#","allocation_size":"# it.bytes),
     }
+    if let Some(stack) = source::stack_of(event) {
+        put!(out; r#","call_stack_id":"# stack);
+    }
     if let Some(error_ns) = source::error_ns(event) {
         put!(out; r#","error_ns":"# error_ns);
     }

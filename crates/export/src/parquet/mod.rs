@@ -14,7 +14,7 @@ use crate::error::Result;
 use crate::files::Files;
 use crate::kinds::{self, Group, Kind};
 use crate::source::{self, Job, Name, Source, agent_type};
-use crate::{Note, Output, names, notes};
+use crate::{Note, Output, Stacks, names};
 
 macro_rules! cells {
     ($($value:expr),* $(,)?) => { [$(Cell::from($value)),*] };
@@ -34,6 +34,7 @@ struct Partition {
     processes: Table,
     agents: Table,
     notes: Table,
+    stack_frames: Table,
 }
 
 pub fn write(job: &Job, output: &Output, files: &mut Files) -> Result {
@@ -57,8 +58,18 @@ pub fn write(job: &Job, output: &Output, files: &mut Files) -> Result {
             partition.describe(&source, index as u64)?;
             source.each(|event, kind| partition.add(&source, index as u64, event, kind))?;
         }
-        let Partition { kernels, copies, calls, markers, allocations, processes, agents, notes } = partition;
-        [kernels, copies, calls, markers, allocations, processes, agents, notes]
+        let Partition {
+            kernels,
+            copies,
+            calls,
+            markers,
+            allocations,
+            processes,
+            agents,
+            notes,
+            stack_frames,
+        } = partition;
+        [kernels, copies, calls, markers, allocations, processes, agents, notes, stack_frames]
             .into_iter()
             .try_for_each(Table::finish)?;
     }
@@ -77,25 +88,57 @@ impl Partition {
             copies: table("copies", &[EVENT, WORK, "source_agent destination_agent bytes"])?,
             calls: table(
                 "calls",
-                &[EVENT, "domain$ ancestor_id result stream bytes direction$ host_memory$"],
+                &[EVENT, "domain$ ancestor_id result stream bytes direction$ host_memory$ call_stack_id"],
             )?,
             markers: table("markers", &[EVENT, "kind$"])?,
             allocations: table("allocations", &[EVENT, "agent queue address bytes"])?,
-            processes: table("processes", &["pid process ppid command$ start_ns end_ns clock_shift_ns"])?,
+            processes: table(
+                "processes",
+                &["pid process ppid command$ start_ns end_ns clock_shift_ns boot_id$ recorder_version$"],
+            )?,
             agents: table("agents", &["pid process agent type$ type_index hip_device name$ product_name$"])?,
             notes: table("notes", &["pid process kind$ count description$"])?,
+            stack_frames: table(
+                "stack_frames",
+                &["pid process call_stack_id depth function$ file$ line module$ address"],
+            )?,
         })
     }
 
     fn describe(&mut self, source: &Source, process: u64) -> Result {
         let (pid, parent, command) = (source.pid, source.process.identity.parent, source.command().join(" "));
         let (start, end) = (source.start_ns(), source.end_ns());
-        self.processes.row(&cells![pid, process, parent, &*command, start, end, source.shift_ns])?;
+        let (boot, version) = (source.boot_id(), &*source.process.identity.recorder);
+        self.processes.row(&cells![
+            pid,
+            process,
+            parent,
+            &*command,
+            start,
+            end,
+            source.shift_ns,
+            boot.as_deref(),
+            version
+        ])?;
+        for (stack, depth, it) in Stacks::new(source.process).rows() {
+            let (function, module) = (it.function.as_deref(), it.module.as_deref());
+            self.stack_frames.row(&cells![
+                pid,
+                process,
+                stack,
+                depth,
+                function,
+                it.file(),
+                it.line_number(),
+                module,
+                it.address
+            ])?;
+        }
         for it in source.process.agents() {
             let (kind, name, product) = (agent_type(it.kind), &*it.name, &*it.product_name);
             self.agents.row(&cells![pid, process, it.node, kind, it.index, it.hip_device, name, product])?;
         }
-        self.add_notes(Some((pid, process)), &notes(source.process))
+        self.add_notes(Some((pid, process)), &source.notes())
     }
 
     fn add_notes(&mut self, owner: Option<(u32, u64)>, notes: &[Note]) -> Result {
@@ -157,7 +200,16 @@ impl Partition {
                     HostMemory::Unknown => None,
                 };
                 let result = end.map(|_| it.result);
-                let rest = cells![kind.name, it.ancestor, result, it.stream, it.bytes, direction, memory];
+                let rest = cells![
+                    kind.name,
+                    it.ancestor,
+                    result,
+                    it.stream,
+                    it.bytes,
+                    direction,
+                    memory,
+                    source::stack_of(event)
+                ];
                 self.calls.row(head.iter().chain(&rest))
             }
             Event::Marker(it) => {

@@ -80,7 +80,7 @@ impl Table {
             .set_compression(Compression::SNAPPY)
             .set_statistics_enabled(EnabledStatistics::Chunk)
             .build();
-        let (file, _) = files.draft(&path)?;
+        let file = files.draft(&path)?;
         let writer =
             SerializedFileWriter::new(file, Arc::new(schema), Arc::new(properties)).writing(&path)?;
         let column = |name: &str| Column { is_text: name.ends_with('$'), ..Column::default() };

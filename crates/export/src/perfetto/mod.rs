@@ -17,7 +17,7 @@ use self::packets::{Category, Key, NameId, Packets, Slice, Track};
 use crate::error::Result;
 use crate::files::Files;
 use crate::source::{self, Job, Name, Source};
-use crate::{Domain, Note, Output, Stacks, kinds, names, notes};
+use crate::{Domain, Note, Output, Stacks, kinds, names};
 
 pub fn write(job: &Job, output: &Output, files: &mut Files) -> Result {
     let mut packets = Packets::new(files.create(output.path("results.pftrace"))?);
@@ -51,7 +51,7 @@ fn draw(canvas: &mut Canvas) -> Result {
         canvas.packets.file.drain_if_full()
     })?;
     gpus.finish(canvas);
-    add_notes(canvas.packets, Some(canvas.process), source.end_ns(), &notes(source.process));
+    add_notes(canvas.packets, Some(canvas.process), source.end_ns(), &source.notes());
     host.finish(canvas)
 }
 

@@ -2,43 +2,64 @@
 
 mod rows;
 mod schema;
+mod shelf;
 
 use std::hash::{DefaultHasher, Hash, Hasher};
+use std::io;
+use std::path::Path;
 
 use rusqlite::{Connection, params};
 
 use self::rows::Rows;
+use self::shelf::Shelf;
 use crate::error::{Result, Writing};
 use crate::files::Files;
 use crate::source::{Job, Source};
-use crate::{Note, Output, notes};
+use crate::{Note, Output};
 
 /// A draft needs no journal, because it is thrown away if anything fails.
 const BEGIN: &str = "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA foreign_keys = OFF;
-                     PRAGMA page_size = 16384; PRAGMA cache_size = -32768; BEGIN;";
+                     PRAGMA cache_size = -32768; BEGIN;";
 
 pub fn write(job: &Job, output: &Output, files: &mut Files) -> Result {
     let path = &output.path("results.db");
-    let db = Connection::open(files.draft(path)?.1).writing(path)?;
-    db.execute_batch(&[BEGIN, schema::OWN_TABLES].concat()).writing(path)?;
+    let mut draft = files.draft(path)?;
+    let scratch = Files::named_scratch(path)?;
+    let db = Connection::open(scratch.path()).writing(path)?;
+    // Large pages are faster to fill, but each process has some twenty tables of a page or more.
+    let page_size = if output.processes.len() > 16 { 4096 } else { 16384 };
+    db.execute_batch(&format!("PRAGMA page_size = {page_size}; {BEGIN} {}", schema::OWN_TABLES))
+        .writing(path)?;
+    // SQLite has it open now. Without a name, it doesn't outlast a kill.
+    let mut scratch = scratch.into_file();
+    fill(&db, job, output, path)?;
+    db.close().map_err(|(_, cause)| cause).writing(path)?;
+    io::copy(&mut scratch, &mut draft).map(drop).writing(path)
+}
+
+fn fill(db: &Connection, job: &Job, output: &Output, path: &Path) -> Result {
+    let mut shelf = Shelf::default();
     let mut guids = Vec::new();
     for &index in &output.processes {
         let source = job.source(index)?;
         let guid = guid(&source, index);
         db.execute_batch(&schema::tables(&guid)).writing(path)?;
         let node = hash(&source.process.identity.host) as u32;
-        let mut rows = Rows::new(&db, &source, &guid, node.into()).writing(path)?;
+        let mut rows = Rows::new(db, &source, &guid, node.into()).writing(path)?;
         source.each(|event, kind| rows.add(event, kind).writing(path))?;
-        add_notes(&db, Some((&guid, source.pid)), &notes(source.process)).writing(path)?;
-        guids.push(guid.clone());
+        add_notes(db, Some((&guid, source.pid)), &source.notes()).writing(path)?;
+        drop(rows);
+        shelf.put_away(db, &schema::suffix(&guid)).writing(path)?;
+        guids.push(guid);
     }
     if guids.is_empty() {
         guids.push("00000000-0000-0000-0000-000000000000".to_owned());
         db.execute_batch(&schema::tables(&guids[0])).writing(path)?;
     }
-    add_notes(&db, None, &job.notes).writing(path)?;
-    db.execute_batch(&(schema::views(&guids) + "COMMIT;")).writing(path)?;
-    db.close().map_err(|(_, cause)| cause).writing(path)
+    add_notes(db, None, &job.notes).writing(path)?;
+    db.execute_batch(&schema::views(&guids)).writing(path)?;
+    shelf.put_back(db).writing(path)?;
+    db.execute_batch("COMMIT").writing(path)
 }
 
 fn add_notes(db: &Connection, process: Option<(&str, u32)>, notes: &[Note]) -> rusqlite::Result<()> {

@@ -11,7 +11,7 @@ use super::schema;
 use crate::json::tables;
 use crate::kinds::{self, Kind};
 use crate::source::{self, Name, Source, agent_type};
-use crate::{KernelNames, names};
+use crate::{KernelNames, Stacks, names};
 
 /// How many strings are remembered by their ids before the database is asked again.
 const MOST_REMEMBERED: usize = 1 << 18;
@@ -85,6 +85,7 @@ impl<'a> Rows<'a> {
         };
         rows.no_region = rows.string("")?;
         rows.describe_process()?;
+        rows.describe_stacks()?;
         rows.describe_code().map(|()| rows)
     }
 
@@ -108,7 +109,11 @@ impl<'a> Rows<'a> {
             params![self.node, identity.host],
         )?;
         let (start, end) = (int(source.start_ns()), int(source.end_ns()));
-        let extra = json!({ "rank": identity.rank, "clock_shift_ns": source.shift_ns }).to_string();
+        let extra = json!({
+            "rank": identity.rank, "clock_shift_ns": source.shift_ns, "boot_id": source.boot_id(),
+            "recorder_version": identity.recorder,
+        })
+        .to_string();
         self.insert(
             "info_process",
             "id, ppid, init, fini, start, end, command, extdata",
@@ -182,6 +187,17 @@ impl<'a> Rows<'a> {
         Ok(())
     }
 
+    fn describe_stacks(&self) -> Result<()> {
+        let mut insert =
+            self.db.prepare_cached("INSERT INTO wavetap_stack_frames VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)")?;
+        Stacks::new(self.source.process).rows().try_for_each(|(stack, depth, it)| {
+            let (pid, line, address) = (self.source.pid, it.line_number(), int(it.address));
+            insert
+                .execute((self.guid, pid, stack, depth, &it.function, it.file(), line, &it.module, address))
+                .map(drop)
+        })
+    }
+
     fn string(&self, text: &str) -> Result<i64> {
         let sql = format!(
             "INSERT INTO rocpd_string{} (string) VALUES (?) ON CONFLICT DO UPDATE SET id = id RETURNING id",
@@ -252,6 +268,10 @@ impl<'a> Rows<'a> {
     }
 
     pub fn add(&mut self, event: &Event, kind: &Kind) -> Result<()> {
+        if let Some(stack) = source::stack_of(event) {
+            let values = (self.guid, self.source.pid, int(source::thread_and_correlation(event).1), stack);
+            self.db.prepare_cached("INSERT INTO wavetap_call_stacks VALUES (?, ?, ?, ?)")?.execute(values)?;
+        }
         let Some(end) = event.end_ns().map(int) else { return self.add_incomplete(event, kind) };
         let (source, start) = (self.source, int(event.start_ns()));
         let (thread, correlation) = source::thread_and_correlation(event);

@@ -80,7 +80,11 @@ pub const OWN_TABLES: &str = "
     CREATE TABLE wavetap_incomplete (
         guid TEXT, pid INTEGER, tid INTEGER, category TEXT, name TEXT, state TEXT, stack_id INTEGER,
         since INTEGER, agent_abs_index INTEGER, queue_id INTEGER, stream_id INTEGER);
-    CREATE TABLE wavetap_notes (guid TEXT, pid INTEGER, kind TEXT, count INTEGER, description TEXT);";
+    CREATE TABLE wavetap_notes (guid TEXT, pid INTEGER, kind TEXT, count INTEGER, description TEXT);
+    CREATE TABLE wavetap_call_stacks (guid TEXT, pid INTEGER, stack_id INTEGER, call_stack_id INTEGER);
+    CREATE TABLE wavetap_stack_frames (
+        guid TEXT, pid INTEGER, call_stack_id INTEGER, depth INTEGER, function TEXT, file TEXT, line INTEGER,
+        module TEXT, address INTEGER);";
 
 pub fn suffix(guid: &str) -> String {
     format!("_{}", guid.replace('-', "_"))

@@ -366,6 +366,81 @@ def many_rows(out):
     assert (len(starts), sum(starts)) == expected
 
 
+def stacks(out):
+    frames = [(2, 0, "app", 0x234), (2, 1, None, 0x9000)]
+    origin = ("01234567-89ab-cdef-0011-223344556677", "9.8.7")
+    notes = [("not_traced", "these were not traced: copies, markers")]
+
+    def table(name):
+        return read_csv(out / f"a/10_{name}.csv")
+
+    rows = table("call_stacks").merge(table("stack_frames")).fillna("").itertuples()
+    assert frames == [
+        (it.Correlation_Id, it.Depth, it.Module or None, int(it.Address, 16))
+        for it in rows
+    ]
+    assert (
+        tuple(table("process_info").iloc[0][["Boot_Id", "Recorder_Version"]]) == origin
+    )
+    assert list(zip(table("notes").Kind, table("notes").Description)) == notes
+
+    (process,) = readers.json_processes(out)
+    own = process["metadata"]["wavetap"]
+    assert frames == [
+        (call["correlation_id"]["internal"], it["depth"], it["module"], it["address"])
+        for call in process["buffer_records"]["hip_api"]
+        for it in own["stack_frames"]
+        if it["call_stack_id"] == call.get("call_stack_id")
+    ]
+    assert (own["boot_id"], own["recorder_version"]) == origin
+    assert [(it["kind"], it["description"]) for it in own["notes"]] == notes
+
+    for db, queries in [
+        (
+            readers.database(out),
+            [
+                (
+                    "stack_id, depth, module, address FROM regions JOIN wavetap_call_stacks USING (guid, stack_id)"
+                    " JOIN wavetap_stack_frames USING (guid, call_stack_id) ORDER BY depth"
+                ),
+                (
+                    "json_extract(extdata, '$.boot_id'), json_extract(extdata, '$.recorder_version')"
+                    " FROM rocpd_info_process"
+                ),
+                "kind, description FROM wavetap_notes",
+            ],
+        ),
+        (
+            readers.parquet(out),
+            [
+                (
+                    "correlation_id, depth, module, address FROM calls"
+                    " JOIN stack_frames USING (process, call_stack_id) ORDER BY depth"
+                ),
+                "boot_id, recorder_version FROM processes",
+                "kind, description FROM notes",
+            ],
+        ),
+    ]:
+        found = [db.execute(f"SELECT {query}").fetchall() for query in queries]
+        assert found == [frames, [origin], notes], found
+
+    slices = readers.perfetto(out)
+    texts = [it.args.get("stack") for it in slices if it.category == "hip_api"]
+    assert texts == [None, "?? (app+0x234)\n?? (0x9000)"], texts
+    assert [
+        (it.args["kind"], it.name) for it in slices if it.category == "note"
+    ] == notes
+
+
+def many_processes(out):
+    db = readers.database(out)
+    assert db.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
+    assert db.execute("PRAGMA foreign_key_check").fetchall() == []
+    durations = db.execute("SELECT end - start FROM rocpd_kernel_dispatch ORDER BY 1")
+    assert [it for (it,) in durations] == list(range(1, 41))
+
+
 def nothing(out):
     assert all(not list(read(out)) for read in readers.KERNELS.values())
 

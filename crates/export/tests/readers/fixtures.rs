@@ -169,3 +169,19 @@ fn hung(mut process: Builder) {
     let file = File::options().write(true).open(path).unwrap();
     file.write_all_at(&[0x5a; 16 << 10], file.metadata().unwrap().len()).unwrap();
 }
+
+/// A process that traced only HIP's calls and kernels. Its second launch has a stack of two frames.
+pub fn with_stacks(folder: &Path) {
+    let traced = settings::Traced::KERNEL | settings::Traced::HIP_RUNTIME;
+    let settings = settings::Settings { traced, ..settings::Settings::new(folder.to_owned()) };
+    let (boot_id, recorder) = (Some(0x0123_4567_89ab_cdef_0011_2233_4455_6677), "9.8.7".into());
+    let identity = Identity { pid: 10, host: "a".into(), boot_id, recorder, ..Identity::default() };
+    let mut process = Builder::with_settings(&settings, &identity).unwrap();
+    let path = b"/gone/app".to_vec();
+    process.writer().module(&Module { path, start: 0x1000, end: 0x2000, bias: 0x1000, build_id: vec![1] });
+    let stack = process.stack(&[0x1235, 0x9000]);
+    let launch = call(&mut process, Domain::HipRuntime, "hipLaunchKernel", 10, Some(20));
+    process.add(Event::Call(launch));
+    process.add(Event::Call(Call { start_ns: 30, end_ns: Some(40), stack: Some(stack), ..launch }));
+    process.finish();
+}

@@ -197,3 +197,24 @@ fn a_failed_export_says_why_and_leaves_the_folder_as_it_was() {
     assert_eq!(case.files(), ["kernels", "results.db"]);
     assert_eq!(case.text("results.db"), "old");
 }
+
+#[test]
+fn every_format_has_call_stacks_the_boot_id_and_a_note_of_what_was_not_traced() {
+    Case::new(fixtures::with_stacks, &FORMATS).check("stacks");
+}
+
+#[test]
+fn a_database_of_many_processes_is_sound_and_has_them_all() {
+    let make = |folder: &Path| {
+        for rank in 0..40 {
+            let mut process = fixtures::process(folder, "a", rank);
+            process.add(Event::Dispatch(fixtures::dispatch(
+                0,
+                0,
+                fixtures::timed(10, 11 + u64::from(rank), 1),
+            )));
+            process.finish();
+        }
+    };
+    Case::new(make, &[Format::Sqlite]).check("many_processes");
+}

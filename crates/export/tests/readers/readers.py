@@ -126,7 +126,9 @@ def perfetto(out):
         for table, entries in packet.interned_data.ListFields():
             for entry in entries:
                 assert entry.iid and entry.iid not in interned[table.name]
-                interned[table.name][entry.iid] = entry.name
+                is_value = table.name == "debug_annotation_string_values"
+                text = entry.str.decode() if is_value else entry.name
+                interned[table.name][entry.iid] = text
         if packet.HasField("track_descriptor"):
             track = packet.track_descriptor
             assert track.uuid not in tracks
@@ -148,6 +150,7 @@ def perfetto(out):
         ]
         assert len(ids) == len(set(ids))
 
+    values = interned["debug_annotation_string_values"]
     slices, stacks, arrows = [], defaultdict(list), {}
     for time, event in sorted(events, key=lambda pair: pair[0]):
         stack, track = stacks[event.track_uuid], tracks[event.track_uuid]
@@ -164,7 +167,9 @@ def perfetto(out):
             group=tracks[track.parent_uuid].name if track.parent_uuid else None,
             parent=stack[-1] if stack else None,
             args={
-                keys[a.name_iid]: getattr(a, a.WhichOneof("value"))
+                keys[a.name_iid]: values[a.string_value_iid]
+                if a.string_value_iid
+                else getattr(a, a.WhichOneof("value"))
                 for a in event.debug_annotations
             },
             cause=None,

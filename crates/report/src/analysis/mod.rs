@@ -55,9 +55,10 @@ impl Place {
     fn of_each(processes: &[Process]) -> Result<Vec<Self>, Error> {
         let mut hosts = std::collections::HashMap::new();
         for process in processes.iter().filter(|process| !process.anchors().is_empty()) {
-            hosts.entry(&process.identity.host).or_insert(process.realtime_offset_ns().cast_signed());
+            hosts.entry(process.identity.boot()).or_insert(process.realtime_offset_ns().cast_signed());
         }
-        let offset = |process: &Process| i128::from(hosts.get(&process.identity.host).copied().unwrap_or(0));
+        let offset =
+            |process: &Process| i128::from(hosts.get(&process.identity.boot()).copied().unwrap_or(0));
         let mut starts = Vec::new();
         for process in processes {
             starts
@@ -104,6 +105,7 @@ impl Analysis {
         report.timestamp_error = self.errors.times();
         report.in_flight = std::mem::take(&mut self.in_flight);
         report.losses = warnings::losses(capture, self.unfinished);
+        report.incomplete = warnings::is_incomplete(capture);
         report.warnings = warnings::of(capture, &report, self.names.overflowed);
         Ok(report)
     }

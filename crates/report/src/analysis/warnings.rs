@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use wavetap_trace::settings::Traced;
-use wavetap_trace::{Capture, Ending, Process, Status};
+use wavetap_trace::{Capture, Ending, Fault, Process, Status};
 
 use crate::names::{MOST_NAMES, OTHER_NAMES};
 use crate::units::{count, counted};
@@ -27,9 +27,32 @@ pub fn losses(capture: &Capture, unfinished: u64) -> Losses {
     }
 }
 
+/// Workers that end by `_exit`, and threads that are in a call at exit, are usual and lose no GPU work.
+pub fn is_incomplete(capture: &Capture) -> bool {
+    let lacks_work = |Process { losses, counts, .. }: &Process| {
+        let lost = [losses.untraced_dispatches, losses.untraced_queues, losses.unwritten_events];
+        let without_times = [
+            counts.unfinished_dispatches,
+            counts.unfinished_copies,
+            counts.untimed_dispatches,
+            counts.untimed_copies,
+        ];
+        lost.into_iter().chain(without_times).any(|count| count > 0)
+    };
+    let broke_off = |it: &Process| {
+        it.stop_cause.is_some()
+            || it.ending == Ending::Running
+            || it.status.is_some_and(|status| status != Status::Code(0))
+    };
+    capture.processes.iter().any(|process| lacks_work(process) || broke_off(process))
+        || capture.damage().any(|damage| damage.fault != Fault::UnknownField)
+}
+
 pub fn of(capture: &Capture, report: &Report, too_many_names: bool) -> Vec<String> {
     let mut lines = Vec::new();
-    if report.events == 0 {
+    if capture.nested {
+        lines.push(Capture::NESTED.into());
+    } else if report.events == 0 {
         lines.push(
             "the capture has no events: the program never started HIP or HSA, or nothing was recorded".into(),
         );
@@ -95,6 +118,7 @@ fn fate(process: &Process) -> Option<String> {
         (Some(cause), ..) => format!("stopped recording early: {cause}"),
         (_, Ending::Running, _) => "is still running".into(),
         (.., Some(Status::Signal(signal))) => format!("was ended by signal {signal}"),
+        (.., Some(Status::Code(code @ 1..))) => format!("exited with status {code}"),
         // Shells and launchers end by `exec` all the time, and have nothing to lose.
         (_, Ending::Abrupt, _) if process.counts.events() > 0 => "ended by a signal, _exit or exec".into(),
         _ => return None,

@@ -79,6 +79,8 @@ pub struct Diff {
     pub version: u32,
     pub rules: Rules,
     pub failed: bool,
+    /// Either run is, so what was compared may not be the same work.
+    pub incomplete: bool,
     pub warnings: Vec<String>,
     /// Every name of either run: by verdict, and then by how far its total moved.
     pub changes: Vec<Change>,
@@ -183,7 +185,16 @@ impl Diff {
             profile.warnings.iter().map(move |warning| format!("{which} run: {warning}"))
         });
         let failed = changes.iter().any(|change| change.fails);
-        Ok(Self { format: FORMAT, version: VERSION, rules, failed, warnings: warnings.collect(), changes })
+        let incomplete = before.incomplete || after.incomplete;
+        Ok(Self {
+            format: FORMAT,
+            version: VERSION,
+            rules,
+            failed,
+            incomplete,
+            warnings: warnings.collect(),
+            changes,
+        })
     }
 }
 

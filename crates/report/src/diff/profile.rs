@@ -16,6 +16,7 @@ pub(super) struct Row {
 #[derive(Clone, Debug, Deserialize)]
 pub struct Profile {
     pub(super) warnings: Vec<String>,
+    pub(super) incomplete: bool,
     kernels: Vec<Row>,
     copies: Vec<Row>,
     ranges: Vec<Row>,
@@ -30,7 +31,7 @@ impl From<Report> for Profile {
             };
         }
         let (kernels, copies, ranges, calls) = (rows!(kernels), rows!(copies), rows!(ranges), rows!(calls));
-        Self { warnings: report.warnings, kernels, copies, ranges, calls }
+        Self { warnings: report.warnings, incomplete: report.incomplete, kernels, copies, ranges, calls }
     }
 }
 

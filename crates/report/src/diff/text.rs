@@ -65,6 +65,12 @@ impl fmt::Display for Text<'_> {
         let limits =
             format!("more than {} and {}", units::percent(rules.threshold), units::time(rules.min_time_ns));
         match number(&|change| change.fails) {
+            0 if self.diff.incomplete => {
+                writeln!(
+                    out,
+                    "Incomplete: no {sections} got slower by {limits}, but a run broke off or lost work."
+                )?;
+            }
             0 => writeln!(out, "Passed: no {sections} got slower by {limits}.")?,
             rows => writeln!(
                 out,

@@ -24,7 +24,14 @@ pub struct Identity {
     pub start_ns: u64,
 }
 
+/// One boot of one host. Processes that have the same share a clock.
+pub type Boot<'a> = (&'a str, Option<u128>);
+
 impl Identity {
+    pub fn boot(&self) -> Boot<'_> {
+        (&self.host, self.boot_id)
+    }
+
     /// The last part of the program's path.
     pub fn program(&self) -> &[u8] {
         self.command.first().and_then(|path| path.rsplit(|&byte| byte == b'/').next()).unwrap_or_default()

@@ -20,14 +20,19 @@ use crate::{Damage, Error, Fault, folder};
 pub struct Capture {
     /// By rank, host, start and pid.
     pub processes: Vec<Process>,
+    /// See [`Capture::NESTED`].
+    pub nested: bool,
     /// Files that gave no process at all. [`Capture::damage`] lists these and the rest.
     unreadable: Vec<Damage>,
 }
 
 impl Capture {
+    /// What to tell the user if `nested` is set.
+    pub const NESTED: &str = "the command ran wavetap or rocprofv3 itself, and the processes under that are in its trace, not in this one";
+
     /// Reads every file once. Damage is no error: what is whole is kept.
     pub fn open(folder: impl AsRef<Path>) -> Result<Self, Error> {
-        Self::of_files(folder::process_files(folder.as_ref())?)
+        Self::of_files(folder::process_files(folder.as_ref())?, folder::has_nested(folder.as_ref(), None))
     }
 
     /// Only the processes that were started with these settings, without a job's other ranks.
@@ -35,10 +40,10 @@ impl Capture {
         let (mut files, ending) =
             (folder::process_files(&settings.folder)?, folder::launch_ending(settings.launch));
         files.retain(|file| file.as_os_str().as_encoded_bytes().ends_with(ending.as_bytes()));
-        Self::of_files(files)
+        Self::of_files(files, folder::has_nested(&settings.folder, Some(settings.launch)))
     }
 
-    fn of_files(files: Vec<PathBuf>) -> Result<Self, Error> {
+    fn of_files(files: Vec<PathBuf>, nested: bool) -> Result<Self, Error> {
         let (mut processes, mut unreadable) = (Vec::new(), Vec::new());
         for file in files {
             match Process::open(&file) {
@@ -57,7 +62,7 @@ impl Capture {
         processes.sort_by_cached_key(|Process { identity: it, .. }| {
             (it.rank, it.host.clone(), it.start_ns, it.pid)
         });
-        Ok(Self { processes, unreadable })
+        Ok(Self { processes, nested, unreadable })
     }
 
     pub fn damage(&self) -> impl Iterator<Item = &Damage> {

@@ -14,7 +14,7 @@ use crate::layout::{DEFINITIONS, EXITED, SIGNALLED, VERSION, Word};
 use crate::model::*;
 use crate::selection::LeftOut;
 use crate::settings::Traced;
-use crate::{Damage, Error, Fault, sys};
+use crate::{Damage, Error, Fault, folder, sys};
 
 #[derive(Debug)]
 pub struct Process {
@@ -123,7 +123,12 @@ impl Survey {
 fn may_be_alive(identity: &Identity) -> bool {
     let status = || std::fs::read(format!("/proc/{}/status", identity.pid));
     let is_zombie = |status: Vec<u8>| String::from_utf8_lossy(&status).contains("\nState:\tZ");
-    identity.host != sys::host_name() || status().is_ok_and(|status| !is_zombie(status))
+    if identity.host != sys::host_name() {
+        return true;
+    }
+    let same_boot = identity.boot_id.zip(folder::boot_id()).is_none_or(|(then, now)| then == now);
+    // Another boot id under this name is another machine's, whose pids mean nothing here.
+    !same_boot || status().is_ok_and(|status| !is_zombie(status))
 }
 
 impl Process {
