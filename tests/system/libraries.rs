@@ -35,6 +35,7 @@ const LIBRARIES: &[(&str, &[&str], &str)] = &[
     ("libtool_example.so", &[], "rocprofiler_configure"),
     ("libwavetap_capture.so", &[], "rocprofiler_configure"),
     ("libwavetap_hip.so", &[], "hip* __hip* _Z22hip* _Z23hip* _Z24hip*"),
+    ("libwavetap_kokkos.so", &[], "kokkosp_*"),
     (
         "libwavetap_vgpu.so",
         &[],

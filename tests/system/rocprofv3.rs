@@ -177,3 +177,18 @@ fn a_library_to_preload_comes_before_all_others() {
     assert!(outcome.stdout.starts_with("libm.so.6:") && outcome.stdout.contains("libdl.so.2"), "{outcome}");
     assert!(outcome.stderr.contains("no GPU runtime was hooked"), "{outcome}");
 }
+
+#[test]
+fn kokkos_labels_become_ranges_and_name_their_kernels() {
+    let program = Program::new("rocprofv3/kokkos.hip").build(Runtime::Rocm6_3);
+    let outcome = rocprofv3("--kokkos-trace --kernel-trace -f csv -o k").arg(program).succeed();
+    let counts = |file, labels: &[&str]| {
+        Vec::from_iter(labels.iter().map(|it| rows(&outcome, file, &format!("\"{it}\""))))
+    };
+    assert_eq!(counts("k_kernel_trace.csv", &["my for", "my reduce", "my scan"]), [1, 1, 1]);
+    assert_eq!(
+        counts("k_marker_api_trace.csv", &["my scan", "section", "region", "fence", "event"]),
+        [1, 3, 1, 1, 1]
+    );
+    assert!(!files(&outcome).contains(&"k_incomplete.csv".to_owned()));
+}

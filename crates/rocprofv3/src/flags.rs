@@ -60,8 +60,6 @@ const THREAD_TRACE: &str = "wavetap records no thread trace; use AMD's rocprofv3
 const FILTER: &str = "it filters counters and thread trace, never the kernel trace";
 const PERFETTO: &str = "the Perfetto file is written after the run, through no buffer that could fill";
 const INSTALL: &str = "this command always uses wavetap's libraries, and the program its own ROCm";
-const KOKKOS: &str = "wavetap has no Kokkos tool; name Kokkos Tools' roctx connector in KOKKOS_TOOLS_LIBS, \
-                      and use --marker-trace --kernel-rename";
 
 use Takes::{Many, ManyOf, One, OneOf, Switch};
 
@@ -87,6 +85,7 @@ pub static FLAGS: &[Flag] = &[
     flag("rccl-trace", Switch, "Trace RCCL calls"),
     flag("rocdecode-trace", Switch, "Trace rocDecode calls"),
     flag("rocjpeg-trace", Switch, "Trace rocJPEG calls"),
+    flag("kokkos-trace", Switch, "Make ranges of Kokkos's labels; turns on --marker-trace and --kernel-rename"),
 
     flag("input", One("FILE"), "JSON or YAML with a list of jobs, each of which runs CMD once").short('i'),
     flag("output-directory", One("DIR"), "Folder of the files [default: $ROCPROF_OUTPUT_PATH, or .]").short('d'),
@@ -127,7 +126,6 @@ pub static FLAGS: &[Flag] = &[
     needless("sdk-soversion", One("VERSION"), INSTALL),
     needless("sdk-version", One("VERSION"), INSTALL),
 
-    refused("kokkos-trace", Switch, KOKKOS),
     refused("ompt-trace", Switch, "wavetap has no OMPT tool; --kernel-trace and --memory-copy-trace show OpenMP's GPU work"),
     refused("pid", ANY, "start the program with `wavetap run --standby`, and use `wavetap attach`").short('p').alias("attach"),
     refused("pmc", ANY, COUNTERS),

@@ -19,9 +19,10 @@ const RUNTIME: &[&str] = &[
 ];
 
 /// A switch that is not given follows the first of its groups that is on or off.
-const GROUPS: [(&str, &[&str]); 6] = [
+const GROUPS: [(&str, &[&str]); 7] = [
     ("hip-trace", &["hip-runtime-trace", "hip-compiler-trace"]),
     ("hsa-trace", &["hsa-core-trace", "hsa-amd-trace", "hsa-image-trace", "hsa-finalizer-trace"]),
+    ("kokkos-trace", &["marker-trace", "kernel-rename"]),
     ("sys-trace", &["hip-trace", "hsa-trace"]),
     ("sys-trace", RUNTIME),
     ("runtime-trace", &["hip-runtime-trace"]),
@@ -71,7 +72,7 @@ impl Job {
         self.value(name).map(|value| !value.is_off()).or_else(|| {
             let groups = GROUPS.iter().filter(|(_, members)| members.contains(&name));
             // `-s false` says nothing against `-r`.
-            let is_wide = |group: &str| ["sys-trace", "runtime-trace"].contains(&group);
+            let is_wide = |group: &str| ["sys-trace", "runtime-trace", "kokkos-trace"].contains(&group);
             groups.filter_map(|(group, _)| self.state(group).filter(|&on| on || !is_wide(group))).next()
         })
     }
