@@ -1,0 +1,228 @@
+//! Host memory behind a range of GPU addresses: the interpreter's only raw memory access.
+//!
+//! # Safety
+//! Every access is checked against the region's bounds first, once for all lanes in a [`Span`].
+//! The host and other waves change the memory at any time, so no reference to plain data in it is
+//! ever made. An aligned value of up to eight bytes moves in one piece.
+#![allow(unsafe_code)]
+
+use std::{
+    marker::PhantomData,
+    ptr,
+    sync::atomic::{AtomicU32, AtomicU64, Ordering::SeqCst},
+};
+
+use super::wave::{LANES, Row, lanes};
+
+/// A run of GPU addresses that is one run of host memory.
+#[derive(Clone, Copy, Debug)]
+pub struct Region<'a> {
+    address: u64,
+    host: *mut u8,
+    length: u64,
+    writable: bool,
+    memory: PhantomData<&'a [u8]>,
+}
+
+impl<'a> Region<'a> {
+    pub(crate) const EMPTY: Region<'a> =
+        Region { address: 0, host: ptr::null_mut(), length: 0, writable: false, memory: PhantomData };
+
+    /// # Safety
+    /// For all of `'a`, the `length` bytes at `host` can be read, and written if `writable`.
+    pub unsafe fn new(address: u64, host: *mut u8, length: u64, writable: bool) -> Region<'a> {
+        Region { address, host, length, writable, memory: PhantomData }
+    }
+
+    /// Writable memory that threads can share.
+    pub fn from_atomics(address: u64, words: &'a [AtomicU64]) -> Region<'a> {
+        // SAFETY: the words are borrowed, and atomics may be written through a shared reference.
+        unsafe { Region::new(address, words.as_ptr().cast_mut().cast(), size_of_val(words) as u64, true) }
+    }
+
+    /// Memory that starts at address 0, and that nobody else sees.
+    pub(crate) fn exclusive(bytes: &'a mut [u8]) -> Region<'a> {
+        // SAFETY: the bytes are borrowed mutably.
+        unsafe { Region::new(0, bytes.as_mut_ptr(), bytes.len() as u64, true) }
+    }
+
+    pub fn read_only(self) -> Region<'a> {
+        Region { writable: false, ..self }
+    }
+
+    #[inline(always)]
+    pub(crate) fn holds(&self, address: u64) -> bool {
+        address.wrapping_sub(self.address) < self.length
+    }
+
+    pub(crate) fn length(&self) -> u64 {
+        self.length
+    }
+
+    pub(crate) fn is_writable(&self) -> bool {
+        self.writable
+    }
+
+    /// The host's address of `size` bytes, if all are inside.
+    #[inline(always)]
+    fn pointer(&self, address: u64, size: u64) -> Option<*mut u8> {
+        let offset = address.wrapping_sub(self.address);
+        (offset < self.length && size <= self.length - offset).then(|| self.host.wrapping_add(offset as usize))
+    }
+
+    /// Does nothing, and returns `None`, unless all the bytes are inside.
+    #[inline(always)]
+    pub(crate) fn read(&self, address: u64, bytes: &mut [u8]) -> Option<()> {
+        let from = self.pointer(address, bytes.len() as u64)?;
+        // SAFETY: `pointer` checked the range.
+        unsafe { copy(from, bytes.as_mut_ptr(), bytes.len()) };
+        Some(())
+    }
+
+    /// Does nothing, and returns `None`, unless all the bytes are inside and writable.
+    #[inline(always)]
+    pub(crate) fn write(&self, address: u64, bytes: &[u8]) -> Option<()> {
+        let to = self.pointer(address, bytes.len() as u64).filter(|_| self.writable)?;
+        // SAFETY: `pointer` checked the range, and the region is writable.
+        unsafe { copy(bytes.as_ptr(), to, bytes.len()) };
+        Some(())
+    }
+
+    /// Atomically replaces an aligned value of eight bytes, or else four, and returns the old one.
+    #[inline(always)]
+    pub(crate) fn update(&self, address: u64, size: usize, change: impl Fn(u64) -> u64) -> Option<u64> {
+        let size = if size == 8 { 8 } else { 4 };
+        let at = self.pointer(address, size as u64).filter(|at| self.writable && at.addr() % size == 0)?;
+        if size == 8 {
+            // SAFETY: the place is inside, writable and aligned.
+            let word = unsafe { AtomicU64::from_ptr(at.cast()) };
+            word.fetch_update(SeqCst, SeqCst, |old| Some(change(old))).ok()
+        } else {
+            // SAFETY: as above.
+            let word = unsafe { AtomicU32::from_ptr(at.cast()) };
+            word.fetch_update(SeqCst, SeqCst, |old| Some(change(old.into()) as u32)).ok().map(u64::from)
+        }
+    }
+
+    /// The `size` bytes at `base` plus each lane's offset, if all are inside and allow the access.
+    #[inline(always)]
+    pub(crate) fn span<'s>(&'s self, base: u64, offsets: &'s Row, size: u32, write: bool) -> Option<Span<'s>> {
+        let (mut least, mut most) = (u32::MAX, 0);
+        for offset in offsets.0 {
+            (least, most) = (least.min(offset), most.max(offset));
+        }
+        let reach = u64::from(most - least) + u64::from(size);
+        let first = self.pointer(base.wrapping_add(least.into()), reach).filter(|_| self.writable || !write)?;
+        let origin = first.wrapping_sub(least as usize);
+        Some(Span { origin, offsets, size, uniform: least == most, write })
+    }
+}
+
+/// Copies in the widest pieces that fit, so that no aligned value is torn.
+///
+/// # Safety
+/// `length` bytes can be read at `from` and written at `to`.
+#[inline(always)]
+unsafe fn copy(from: *const u8, to: *mut u8, length: usize) {
+    #[derive(Clone, Copy)]
+    #[repr(C, packed)]
+    struct Piece<T>(T);
+    let mut done = 0;
+    macro_rules! pieces {
+        ($($width:ty),*) => {$(
+            while length - done >= size_of::<$width>() {
+                // SAFETY: the piece is within `length`, and needs no alignment. It is volatile to keep
+                // the loop from becoming a call to `memcpy`, which may move bytes twice or singly.
+                unsafe {
+                    let piece = from.add(done).cast::<Piece<$width>>().read_volatile();
+                    to.add(done).cast::<Piece<$width>>().write_volatile(piece);
+                }
+                done += size_of::<$width>();
+            }
+        )*};
+    }
+    pieces!(u64, u32, u16, u8);
+}
+
+/// An integer, of which every bit pattern is a value.
+pub(crate) trait Element: Copy + Default {}
+impl Element for u8 {}
+impl Element for u16 {}
+impl Element for u32 {}
+impl Element for u64 {}
+
+/// The same number of bytes for each lane, all known to be inside one region.
+pub(crate) struct Span<'s> {
+    /// Where offset 0 is, which may be outside the region.
+    origin: *mut u8,
+    offsets: &'s Row,
+    size: u32,
+    uniform: bool,
+    write: bool,
+}
+
+impl Span<'_> {
+    #[inline(always)]
+    fn has<T>(&self, at: u32) -> bool {
+        at as usize + size_of::<T>() <= self.size as usize
+    }
+
+    #[inline(always)]
+    fn place<T>(&self, lane: usize, at: u32) -> *mut T {
+        self.origin.wrapping_add(at as usize).wrapping_add(self.offsets.0[lane] as usize).cast()
+    }
+
+    /// Whether each lane's `T` directly follows the one before.
+    #[inline(always)]
+    fn is_array_of<T>(&self) -> bool {
+        let (first, step) = (self.offsets.0[0], size_of::<T>() as u32);
+        if first.checked_add(step * (LANES as u32 - 1)) != Some(self.offsets.0[LANES - 1]) {
+            return false;
+        }
+        let mut differences = 0;
+        for lane in 0..LANES {
+            differences |= self.offsets.0[lane] ^ (first + step * lane as u32);
+        }
+        differences == 0
+    }
+
+    /// Reads the `T` that is `at` bytes into each lane's part. Past the part's end it reads nothing.
+    #[inline(always)]
+    pub(crate) fn gather<T: Element>(&self, at: u32, values: &mut [T; LANES]) {
+        if !self.has::<T>(at) {
+            return;
+        }
+        // SAFETY: each lane's `T` is inside its part of the span, and an array is made of just those.
+        unsafe {
+            if self.uniform {
+                *values = [self.place::<T>(0, at).read_unaligned(); LANES];
+            } else if self.is_array_of::<T>() {
+                *values = self.place::<[T; LANES]>(0, at).read_unaligned();
+            } else {
+                for (lane, value) in values.iter_mut().enumerate() {
+                    *value = self.place::<T>(lane, at).read_unaligned();
+                }
+            }
+        }
+    }
+
+    /// Writes the `T` that is `at` bytes into the part of each lane in `mask`. The highest lane wins.
+    #[inline(always)]
+    pub(crate) fn scatter<T: Element>(&self, at: u32, values: &[T; LANES], mask: u64) {
+        if !self.has::<T>(at) || !self.write {
+            return;
+        }
+        // SAFETY: as in `gather`, and the region was found writable.
+        unsafe {
+            if mask != u64::MAX {
+                lanes(mask).for_each(|lane| self.place::<T>(lane, at).write_unaligned(values[lane]));
+            } else if self.is_array_of::<T>() {
+                self.place::<[T; LANES]>(0, at).write_unaligned(*values);
+            } else {
+                for (lane, value) in values.iter().enumerate() {
+                    self.place::<T>(lane, at).write_unaligned(*value);
+                }
+            }
+        }
+    }
+}
