@@ -101,6 +101,11 @@ impl Clock {
         self.pace.is_due(now_ns)
     }
 
+    /// The likeliest length of a tick, in nanoseconds.
+    pub(crate) fn period(&self) -> f64 {
+        self.history.rate.period()
+    }
+
     /// Takes a span's causality as evidence. A clock that never got a sample runs on this alone.
     #[inline]
     pub fn observe(&mut self, span: &Span) {
@@ -247,12 +252,12 @@ impl Clock {
 }
 
 #[inline]
-fn is_window(from_ns: u64, to_ns: u64) -> bool {
+pub(crate) fn is_window(from_ns: u64, to_ns: u64) -> bool {
     from_ns <= to_ns && to_ns - from_ns < MAX_NS
 }
 
 #[inline]
-fn has_ticks(span: &Span) -> bool {
+pub(crate) fn has_ticks(span: &Span) -> bool {
     span.start_tick != 0 && span.start_tick <= span.end_tick && is_window(span.enqueue_ns, span.seen_ns)
 }
 

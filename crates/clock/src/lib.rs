@@ -4,9 +4,12 @@
 //! Take a first sample as soon as a GPU is known, so that the rate is measured by the time of the
 //! first kernel. Then, for each batch of finished work:
 //! 1. [`Clock::observe`] every span.
-//! 2. [`Clock::add_sample`] while [`Clock::wants_sample`], up to three times. Coming after step 1,
-//!    this is what tells a counter that jumped back from stale ticks.
+//! 2. [`Clock::add_sample`] while [`Clock::wants_sample`], as [`Sampler::round`] does. Coming after
+//!    step 1, this is what tells a counter that jumped back from stale ticks.
 //! 3. [`Clock::place`] every span.
+//!
+//! Afterwards, [`Hindsight`] makes a tighter [`Fit`] of the samples that the [`Sampler`] kept, and a
+//! [`Sequence`] keeps the refitted spans in order.
 //!
 //! ```
 //! use wavetap_clock::{Clock, Sample, Span, Timeline};
@@ -25,15 +28,26 @@
 //! ```
 
 mod bounds;
+mod causal;
 mod clock;
+mod envelope;
+mod hindsight;
 mod history;
+mod ledger;
 mod lines;
 mod pace;
 mod rate;
+mod sampler;
+mod sequence;
 mod stretch;
 mod timeline;
 
+pub use causal::{Placement, place_by_causality};
 pub use clock::Clock;
+pub use hindsight::{Estimate, Fit, Hindsight};
+pub use ledger::Ledger;
+pub use sampler::{Counter, Sampler};
+pub use sequence::{Sequence, Ties};
 pub use timeline::Timeline;
 
 /// A reading of the GPU's counter, made somewhere between two readings of the host's clock.

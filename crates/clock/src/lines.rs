@@ -57,6 +57,13 @@ impl Lines {
         self.cut(|line| line.period - periods.low)?.cut(|line| periods.high - line.period)
     }
 
+    /// The times that they give `ticks`.
+    pub fn at(&self, ticks: f64) -> Bounds {
+        self.corners[..self.count]
+            .iter()
+            .fold(Bounds::NONE, |all, corner| all.hull(Bounds::at(corner.at(ticks))))
+    }
+
     pub fn periods(&self) -> Bounds {
         self.edges().fold(Bounds::NONE, |all, (corner, _)| all.hull(Bounds::at(corner.period)))
     }

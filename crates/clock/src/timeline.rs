@@ -10,7 +10,7 @@ use crate::{Interval, Span};
 const DEPTH: usize = 64;
 /// A span that its predecessor pushed gives back up to 1 ns and this power of two of its length
 /// (0.025%), so that pushes fade instead of adding up.
-const GIVE_BACK_SHIFT: u32 = 12;
+pub(crate) const GIVE_BACK_SHIFT: u32 = 12;
 
 /// A time and the bounds of its truth, counted from a span's enqueue.
 #[derive(Clone, Copy, Debug)]
@@ -22,7 +22,7 @@ pub(crate) struct Moment {
 
 impl Moment {
     #[inline]
-    fn error_at(self, time: i64, window: i64) -> i64 {
+    pub fn error_at(self, time: i64, window: i64) -> i64 {
         (time - self.low.max(0)).max(self.high.min(window) - time)
     }
 }

@@ -1,5 +1,6 @@
 //! The clock's promises, checked against a simulated truth with fixed seeds.
 
+mod hindsight;
 mod world;
 
 use proptest::prelude::*;
@@ -293,29 +294,6 @@ proptest! {
         let outcomes = world.run(&train);
         assert_accurate(&world, &outcomes);
         prop_assert!(outcomes.iter().all(|outcome| outcome.placed.error_ns <= 100 * US), "{outcomes:?}");
-        prop_assert!(world.samples < world.now / (4 * MS));
-    }
-}
-
-#[test]
-fn the_typical_error_is_a_fraction_of_the_quickest_sample() {
-    for (sample_ns, longest_idle) in [(2 * US..=10 * US, 0), (2 * US..=10 * US, HOUR), (250..=350, 0)] {
-        let device = Device {
-            hz: 100_000_000,
-            first_tick: 1 << 46,
-            drift_ppm: 500.0,
-            flip_ns: u64::MAX,
-            wander_ppm: 5.0,
-            steps: Vec::new(),
-            sample_ns: sample_ns.clone(),
-            preempt_one_in: u64::MAX,
-        };
-        let outcomes = world((device, Some(100_000_000), 1)).bursts(5_000, longest_idle);
-        let errors = [50, 99].map(|percent| percentile(&outcomes, percent, Outcome::error));
-        let bounds =
-            [50, 99].map(|percent| percentile(&outcomes, percent, |outcome| outcome.placed.error_ns));
-        println!("samples {sample_ns:?}, idle {longest_idle}: errors {errors:?}, bounds {bounds:?} (ns)");
-        assert_bounded(&outcomes);
-        assert!(errors[0] < sample_ns.start() / 4 && errors[1] < *sample_ns.end());
+        prop_assert!(world.rounds < world.now / (4 * MS));
     }
 }

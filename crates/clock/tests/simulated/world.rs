@@ -3,7 +3,9 @@
 use std::f64::consts::TAU;
 use std::ops::RangeInclusive;
 
-use wavetap_clock::{Clock, Interval, Sample, Span, Timeline};
+use wavetap_clock::{
+    Clock, Counter, Estimate, Hindsight, Interval, Sample, Sampler, Sequence, Span, Ties, Timeline,
+};
 
 pub const US: u64 = 1_000;
 pub const MS: u64 = 1_000_000;
@@ -29,7 +31,7 @@ pub struct Device {
 }
 
 impl Device {
-    fn tick(&self, time: u64) -> u64 {
+    pub fn tick(&self, time: u64) -> u64 {
         let before_flip = time.min(self.flip_ns) as f64;
         let drift = self.drift_ppm * 1e-6 * (2.0 * before_flip - time as f64);
         let wander = self.wander_ppm * 1e-6 * 60e9 / TAU * (time as f64 * TAU / 60e9).sin();
@@ -72,16 +74,53 @@ impl Outcome {
     }
 }
 
+/// SplitMix64.
+pub fn pick(random: &mut u64, range: RangeInclusive<u64>) -> u64 {
+    *random = random.wrapping_add(0x9e37_79b9_7f4a_7c15);
+    let mixed = (*random ^ (*random >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    let mixed = (mixed ^ (mixed >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+    range.start() + (mixed ^ (mixed >> 31)) % (range.end() - range.start() + 1)
+}
+
+struct Reader<'a> {
+    device: &'a Device,
+    now: &'a mut u64,
+    random: &'a mut u64,
+    narrowest_ns: &'a mut u64,
+}
+
+impl Counter for Reader<'_> {
+    fn now_ns(&mut self) -> u64 {
+        BOOT_NS + *self.now
+    }
+
+    fn sample(&mut self) -> Option<Sample> {
+        let preempted = pick(self.random, 1..=self.device.preempt_one_in) == 1;
+        let duration =
+            pick(self.random, if preempted { 100 * US..=3 * MS } else { self.device.sample_ns.clone() });
+        let (before_ns, tick) =
+            (self.now_ns(), self.device.tick(*self.now + pick(self.random, 0..=duration)));
+        *self.now += duration;
+        *self.narrowest_ns = duration.min(*self.narrowest_ns);
+        Some(Sample { before_ns, tick, after_ns: before_ns + duration })
+    }
+}
+
 pub struct World {
     pub device: Device,
     pub clock: Clock,
     pub timeline: Timeline,
     pub now: u64,
-    pub samples: u64,
+    pub rounds: u64,
+    pub narrowest_ns: u64,
+    /// The samples that a capture would hold.
+    pub kept: Vec<Sample>,
     pub takes_samples: bool,
     pub ordered: bool,
     /// The device reports each start this many ticks early.
     pub early_ticks: u64,
+    sampler: Sampler,
+    nominal_hz: Option<u64>,
     random: u64,
 }
 
@@ -92,7 +131,11 @@ impl World {
             clock: Clock::new(nominal_hz),
             timeline: Timeline::default(),
             now: 0,
-            samples: 0,
+            rounds: 0,
+            narrowest_ns: u64::MAX,
+            kept: Vec::new(),
+            sampler: Sampler::default(),
+            nominal_hz,
             takes_samples: true,
             ordered: true,
             early_ticks: 0,
@@ -107,32 +150,65 @@ impl World {
         self
     }
 
-    /// SplitMix64.
     pub fn pick(&mut self, range: RangeInclusive<u64>) -> u64 {
-        self.random = self.random.wrapping_add(0x9e37_79b9_7f4a_7c15);
-        let mixed = (self.random ^ (self.random >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-        let mixed = (mixed ^ (mixed >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
-        range.start() + (mixed ^ (mixed >> 31)) % (range.end() - range.start() + 1)
+        pick(&mut self.random, range)
     }
 
     pub fn sample_if_wanted(&mut self) {
-        for _ in 0..3 {
-            if !self.takes_samples || !self.clock.wants_sample(BOOT_NS + self.now) {
-                return;
-            }
-            let preempted = self.pick(1..=self.device.preempt_one_in) == 1;
-            let duration =
-                self.pick(if preempted { 100 * US..=3 * MS } else { self.device.sample_ns.clone() });
-            let read = self.now + self.pick(0..=duration);
-            let before_ns = BOOT_NS + self.now;
-            self.clock.add_sample(Sample {
-                before_ns,
-                tick: self.device.tick(read),
-                after_ns: before_ns + duration,
-            });
-            self.now += duration;
-            self.samples += 1;
+        self.round(false);
+    }
+
+    fn round(&mut self, at_leisure: bool) {
+        let Self { device, now, random, sampler, .. } = self;
+        let mut counter = Reader { device, now, random, narrowest_ns: &mut self.narrowest_ns };
+        let began = *counter.now;
+        if self.takes_samples {
+            sampler.round(&mut self.clock, &mut counter, at_leisure);
         }
+        self.rounds += u64::from(self.now > began);
+        self.kept.extend(self.sampler.kept());
+    }
+
+    /// What the tracer's own thread does for the clock.
+    fn tick(&mut self) {
+        self.round(true);
+        while self.takes_samples && self.sampler.is_owed() {
+            self.round(true);
+        }
+    }
+
+    /// The tracer's thread outlives the work, to take a sample after it.
+    pub fn idle(&mut self, time: u64) {
+        let until = self.now + time;
+        let mut wait =
+            if self.sampler.is_owed() { self.pick(20 * US..=200 * US) } else { self.pick(0..=4 * MS) };
+        while self.takes_samples
+            && (self.sampler.is_behind() || self.sampler.is_owed())
+            && self.now + wait < until
+        {
+            self.now += std::mem::replace(&mut wait, 4 * MS);
+            self.tick();
+        }
+        self.now = self.now.max(until);
+    }
+
+    /// The same outcomes as an export would give them.
+    pub fn refit(&self, outcomes: &[Outcome]) -> Vec<Outcome> {
+        let mut hindsight = Hindsight::new(self.nominal_hz);
+        self.kept.iter().for_each(|&sample| hindsight.add(sample));
+        let fit = hindsight.finish();
+        let (mut sequence, mut refitted) = (Sequence::default(), Vec::new());
+        for outcome @ Outcome { span, placed: live, .. } in outcomes {
+            let estimate = fit.estimate(span, Some(*live)).unwrap_or(Estimate::unchanged(span, *live));
+            let ties = Ties { queue: Some((1, [live.start_ns, live.end_ns])), ..Ties::default() };
+            let placed = sequence.place(&estimate, ties);
+            assert!(
+                [span.enqueue_ns, placed.start_ns, placed.end_ns, span.seen_ns].is_sorted(),
+                "{outcome:?}"
+            );
+            refitted.push(Outcome { placed, ..*outcome });
+        }
+        refitted
     }
 
     /// Kernels that are enqueued together and run one after another.
@@ -160,9 +236,10 @@ impl World {
         }
     }
 
-    /// Harvests `kernels`, which are sorted by their ends, on a timer that starts at 1 ms.
+    /// Harvests `kernels`, which are sorted by their ends, on a timer that starts at 1 ms, and in a last wait.
     pub fn run(&mut self, mut kernels: &[Kernel]) -> Vec<Outcome> {
         let (mut outcomes, mut longest_wait) = (Vec::new(), MS);
+        self.sampler.note_work(BOOT_NS + self.now);
         while let Some(last) = kernels.last() {
             let synchronised = last.end + self.pick(US..=20 * US);
             self.now = (self.now + self.pick(MS..=longest_wait)).min(synchronised.max(self.now));
@@ -170,6 +247,9 @@ impl World {
             let (batch, rest) = kernels.split_at(kernels.partition_point(|kernel| kernel.end <= self.now));
             outcomes.extend(self.harvest(batch));
             kernels = rest;
+            if !kernels.is_empty() {
+                self.tick();
+            }
         }
         outcomes
     }
@@ -178,6 +258,9 @@ impl World {
     fn harvest(&mut self, batch: &[Kernel]) -> Vec<Outcome> {
         let spans: Vec<_> = batch.iter().map(|&kernel| self.span(kernel)).collect();
         spans.iter().for_each(|span| self.clock.observe(span));
+        if !spans.is_empty() {
+            self.sampler.note_work(BOOT_NS + self.now);
+        }
         self.sample_if_wanted();
         let outcomes = batch.iter().zip(spans).filter_map(|(&kernel, span)| {
             let placed = self.clock.place(&span, &mut self.timeline, self.ordered);
@@ -198,7 +281,8 @@ impl World {
             let train = self.train(kernels, 500..=longest, 0..=3 * US);
             outcomes.extend(self.run(&train));
             let idle = longest_idle >> self.pick(0..=30);
-            self.now += self.pick(0..=idle);
+            let idle = self.pick(0..=idle);
+            self.idle(idle);
         }
         outcomes
     }
