@@ -165,6 +165,8 @@ impl<'a> Bus<'a> {
         if address & (size as u64 - 1) != 0 {
             return Err(Violation::at(FaultKind::Misaligned, address));
         }
-        region.update(address, size, change).ok_or(Violation::at(FaultKind::Unmapped(Access::Atomic), address))
+        region
+            .update(address, size, change)
+            .ok_or(Violation::at(FaultKind::Unmapped(Access::Atomic), address))
     }
 }

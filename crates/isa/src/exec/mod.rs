@@ -6,15 +6,18 @@
 //! The device may be a process without thread-local storage. So nothing here uses a thread-local,
 //! takes a lock, does I/O or panics, whatever the code that it runs.
 
+mod atomic;
 mod bus;
 mod memory;
 mod prepare;
 mod program;
 mod region;
+mod scalar;
 mod source;
 mod step;
 mod stop;
 mod valu;
+mod vmem;
 mod wave;
 
 pub use memory::{APERTURE_SIZE, LDS_APERTURE, Memory, SCRATCH_APERTURE, Watch};

@@ -88,7 +88,8 @@ impl Program {
                     page = self.page(wave.pc);
                 }
                 let slot = &page.blocks[(wave.pc % PAGE_BYTES / 4) as usize];
-                match slot.get_or_try_init(|| Block::decode(wave, &mut bus, BLOCK_INSTRUCTIONS).map(Box::new)) {
+                match slot.get_or_try_init(|| Block::decode(wave, &mut bus, BLOCK_INSTRUCTIONS).map(Box::new))
+                {
                     Ok(block) => block.run(wave, &mut bus),
                     Err(violation) => Some(fault(wave, &mut bus, violation)),
                 }
@@ -200,10 +201,12 @@ fn fetch(bus: &mut Bus<'_>, pc: u64) -> Result<Instruction, Violation> {
     bus.read(Access::Fetch, pc, first)?;
     // A mapping may end with a short instruction.
     let rest = bus.read(Access::Fetch, pc.wrapping_add(4), second);
-    decode(Architecture::Gfx90a, &bytes[..if rest.is_ok() { 8 } else { 4 }]).map_err(|error| match (error, rest) {
-        (DecodeError::Truncated { .. }, Err(violation)) => violation,
-        (DecodeError::Unsupported { .. }, _) => Violation::new(FaultKind::Unimplemented),
-        _ => Violation::new(FaultKind::Illegal),
+    decode(Architecture::Gfx90a, &bytes[..if rest.is_ok() { 8 } else { 4 }]).map_err(|error| {
+        match (error, rest) {
+            (DecodeError::Truncated { .. }, Err(violation)) => violation,
+            (DecodeError::Unsupported { .. }, _) => Violation::new(FaultKind::Unimplemented),
+            _ => Violation::new(FaultKind::Illegal),
+        }
     })
 }
 
@@ -218,7 +221,7 @@ fn fault(wave: &mut Wave, bus: &mut Bus<'_>, violation: Violation) -> Stop {
     };
     let (pc, mut word) = (wave.pc, [0; 4]);
     let instruction = match (fetch(bus, pc), bus.read(Access::Fetch, pc, &mut word)) {
-        (Ok(instruction), _) => instruction.op.mnemonic().to_string(),
+        (Ok(instruction), _) => instruction.to_string(),
         (_, Ok(())) => format!(".long {:#010x}", u32::from_le_bytes(word)),
         _ => String::new(),
     };

@@ -67,7 +67,8 @@ impl<'a> Region<'a> {
     #[inline(always)]
     fn pointer(&self, address: u64, size: u64) -> Option<*mut u8> {
         let offset = address.wrapping_sub(self.address);
-        (offset < self.length && size <= self.length - offset).then(|| self.host.wrapping_add(offset as usize))
+        (offset < self.length && size <= self.length - offset)
+            .then(|| self.host.wrapping_add(offset as usize))
     }
 
     /// Does nothing, and returns `None`, unless all the bytes are inside.
@@ -106,13 +107,20 @@ impl<'a> Region<'a> {
 
     /// The `size` bytes at `base` plus each lane's offset, if all are inside and allow the access.
     #[inline(always)]
-    pub(crate) fn span<'s>(&'s self, base: u64, offsets: &'s Row, size: u32, write: bool) -> Option<Span<'s>> {
+    pub(crate) fn span<'s>(
+        &'s self,
+        base: u64,
+        offsets: &'s Row,
+        size: u32,
+        write: bool,
+    ) -> Option<Span<'s>> {
         let (mut least, mut most) = (u32::MAX, 0);
         for offset in offsets.0 {
             (least, most) = (least.min(offset), most.max(offset));
         }
         let reach = u64::from(most - least) + u64::from(size);
-        let first = self.pointer(base.wrapping_add(least.into()), reach).filter(|_| self.writable || !write)?;
+        let first =
+            self.pointer(base.wrapping_add(least.into()), reach).filter(|_| self.writable || !write)?;
         let origin = first.wrapping_sub(least as usize);
         Some(Span { origin, offsets, size, uniform: least == most, write })
     }

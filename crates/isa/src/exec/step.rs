@@ -7,7 +7,10 @@
 //! A body compiled for AVX2 is made only after the processor was found to have it.
 #![allow(unsafe_code)]
 
-use super::{bus::Bus, wave::Wave};
+use super::{
+    bus::{Bus, Violation},
+    wave::Wave,
+};
 
 /// What comes after a step.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,6 +38,16 @@ impl Step {
         Step::new(move |wave, _| {
             body(wave);
             Flow::Next
+        })
+    }
+
+    /// A step that reaches memory through the bus, and so may fault or touch a watch.
+    pub(crate) fn accessing(
+        access: impl Fn(&mut Wave, &mut Bus<'_>) -> Result<(), Violation> + Send + Sync + 'static,
+    ) -> Step {
+        Step::new(move |wave, bus| {
+            let result = access(wave, bus);
+            bus.finish(wave, result)
         })
     }
 
