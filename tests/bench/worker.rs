@@ -148,7 +148,7 @@ fn command(work: Work, tracer: Tracer, capture: Option<&TempDir>) -> Command {
         }
     };
     if Device::current() != Device::Hardware {
-        run = run.gpus(1).kernel_ns(0);
+        run = run.gpus(1).no_execute().kernel_ns(0);
     }
     let mut command = run.command();
     command.env("VKFD_SPIN_NS", if work.waits { "200000" } else { "0" });

@@ -83,9 +83,9 @@ impl Run {
         self.setting("--kernel-ns", ns, "VKFD_KERNEL_NS", ns)
     }
 
-    /// Kernels take their set time and compute nothing. Any other simulated device is always so.
+    /// Kernels take their set time and compute nothing. Any other simulated device is always so, and
+    /// hardware never is: for a test on any device, this only saves time.
     pub fn no_execute(mut self) -> Self {
-        Needs::Simulated.require("--no-execute");
         self.vgpu_flags.push("--no-execute".into());
         self
     }

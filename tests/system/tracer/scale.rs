@@ -19,7 +19,7 @@ fn growth(outcome: &Outcome, measure: &str) -> u64 {
 }
 
 fn a_million_launches_give_a_million_right_records_in_flat_memory(runtime: Runtime) {
-    let trace = trace(hip(runtime, "million").limit(Duration::from_secs(600)), "");
+    let trace = trace(hip(runtime, "million").no_execute().limit(Duration::from_secs(600)), "");
     let mut records = trace.records();
     assert_eq!(records.len() as u64, 4 * LAUNCHES_A_THREAD);
     records.sort_unstable_by_key(|record| record.external);

@@ -47,7 +47,8 @@ fn times_are_causal_and_accurate_on_a_slow_clock(runtime: Runtime) {
 }
 
 fn ordered_kernels_never_overlap(runtime: Runtime) {
-    let run = hsa(runtime, "timing", "ordered_stream").kernel_ns(100).drift_ppm(200).with_truth();
+    let run =
+        hsa(runtime, "timing", "ordered_stream").no_execute().kernel_ns(100).drift_ppm(200).with_truth();
     let pairs = trace(run, "").check_against_truth();
     assert_eq!(pairs.len(), 100_000);
     for pair in pairs.windows(2) {

@@ -27,7 +27,7 @@ fn case(runtime: Runtime, name: &str) -> Run {
 fn a_signal_gets_the_ticks_of_a_truth_row_that_is_already_written(runtime: Runtime) {
     let run =
         case(runtime, "timed").gpus(2).with_truth().vgpu_flags(["--kernel-ns=5", "--kernel-ns=uic=70000"]);
-    let outcome = run.succeed();
+    let outcome = run.no_execute().succeed();
     let (seen, rows) = (numbers(&outcome), dispatches(&outcome, "quick"));
     assert_eq!((seen.len(), rows.len()), (40, 40));
     for ([gpu, signal, before, after, start_tick, end_tick], row) in seen.into_iter().zip(rows) {
@@ -77,7 +77,7 @@ fn dispatches_with_the_barrier_bit_run_in_turn(runtime: Runtime) {
 
 fn dispatches_without_the_barrier_bit_overlap_and_finish_in_a_seeded_order(runtime: Runtime) {
     let order = |seed: &str| {
-        let run = case(runtime, "free_burst").with_truth().vgpu_flags(["--seed", seed]);
+        let run = case(runtime, "free_burst").no_execute().with_truth().vgpu_flags(["--seed", seed]);
         let rows = dispatches(&run.succeed(), "quick");
         assert_eq!(rows.len(), 32);
         assert!(rows.is_sorted_by_key(|row| row.end_ns), "{rows:?}");
