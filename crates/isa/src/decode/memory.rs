@@ -2,7 +2,8 @@
 
 use super::operands::{scalar, source, vector};
 use super::{NO_SUCH_MODIFIER, NO_SUCH_OPERAND, Result, Word, require, start};
-use crate::tables::form::{B32, B64, GWS, LDS, NO, TWO_OFFSETS, X2, X4};
+use crate::scalar::EXEC;
+use crate::tables::form::{B32, B64, GWS, LDS, NO, NO_SCC, TWO_OFFSETS, X2, X4};
 use crate::tables::{Form, Tables};
 use crate::{DecodeError, Encoding, Instruction};
 
@@ -52,6 +53,7 @@ pub fn flat(word: Word, tables: &Tables) -> Result<Instruction> {
         _ => (NO, B32),
     };
     instruction.addr = vector(word.field(32, 8), addr, false)?;
+    require(base != B64 || saddr != EXEC.into(), "exec as an address")?;
     instruction.base = scalar(saddr, base)?;
     instruction.offset =
         if encoding == Encoding::Flat { word.field(0, 13) as i32 } else { word.signed(0, 13) };
@@ -64,7 +66,7 @@ pub fn mubuf(word: Word, tables: &Tables) -> Result<Instruction> {
     let (mut instruction, form) = start(tables.mubuf, word.field(18, 7), Encoding::Mubuf, 8)?;
     let has_data = form.result != NO || form.sources[0] != NO;
     if !has_data && !form.has(LDS) {
-        require(word.field(12, 2) == 0 && !word.bit(16), NO_SUCH_MODIFIER)?;
+        require(word.field(12, 5) == 0 && !word.bit(55), NO_SUCH_MODIFIER)?;
         return Ok(instruction);
     }
     (instruction.scc, instruction.lds, instruction.slc) = (word.bit(15), word.bit(16), word.bit(17));
@@ -92,7 +94,8 @@ fn buffer(word: Word, mut instruction: Instruction, form: &Form) -> Result<Instr
 /// Adds what is sent and what comes back. An atomic returns a value only under `glc`.
 fn with_data(word: Word, mut instruction: Instruction, form: &Form, vdst: u32) -> Result<Instruction> {
     let accumulators = word.bit(55);
-    require(!instruction.lds || form.has(LDS), NO_SUCH_MODIFIER)?;
+    require(!instruction.lds || (form.has(LDS) && !accumulators), NO_SUCH_MODIFIER)?;
+    require(!(instruction.scc && form.has(NO_SCC)), NO_SUCH_MODIFIER)?;
     instruction.data = vector(word.field(40, 8), form.sources[0], accumulators)?;
     if !instruction.lds && (form.sources[0] == NO || instruction.glc) {
         instruction.vdst = vector(vdst, form.result, accumulators)?;

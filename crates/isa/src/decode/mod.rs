@@ -8,8 +8,9 @@ mod scalar;
 mod vector;
 mod vector_extensions;
 
+use crate::tables::form::SIGNED;
 use crate::tables::{Form, Table, Tables};
-use crate::{Architecture, DecodeError, Encoding, Instruction};
+use crate::{Architecture, DecodeError, Encoding, Instruction, Place, Type};
 
 type Result<T> = std::result::Result<T, DecodeError>;
 
@@ -83,10 +84,13 @@ fn start(table: Table, opcode: u32, encoding: Encoding, size: u8) -> Result<(Ins
     Ok((Instruction::new(op, encoding, size), form))
 }
 
-/// Counts the literal, if a source is one.
-fn with_literal(mut instruction: Instruction) -> Instruction {
-    if instruction.src.iter().any(|source| source.literal) {
+/// Counts the literal, if a source is one, and extends its sign if the operation does.
+fn with_literal(mut instruction: Instruction, form: &Form) -> Instruction {
+    for source in instruction.src.iter_mut().filter(|source| source.literal) {
         instruction.size = 8;
+        if let (Place::Constant(bits), Type::B64, true) = (source.place, source.ty, form.has(SIGNED)) {
+            source.place = Place::Constant(bits as i32 as u64);
+        }
     }
     instruction
 }

@@ -3,7 +3,7 @@
 use super::operands::{LITERAL, scalar, source_or_literal};
 use super::{NO_SUCH_OPERAND, Result, Word, require, start, with_literal};
 use crate::scalar::M0;
-use crate::tables::form::{B32, IMMEDIATE, K_SECOND, NO, REGISTER_SOURCE, X4};
+use crate::tables::form::{B32, IMMEDIATE, K_SECOND, NO, REGISTER_SOURCE};
 use crate::tables::{Form, Tables};
 use crate::{Encoding, Instruction, Operand};
 
@@ -29,7 +29,7 @@ fn arithmetic(word: Word, (mut instruction, form): (Instruction, &Form)) -> Resu
     if form.has(IMMEDIATE) {
         instruction.simm16 = word.byte(8, 8).into();
     }
-    Ok(with_literal(instruction))
+    Ok(with_literal(instruction, form))
 }
 
 pub fn sopk(word: Word, tables: &Tables) -> Result<Instruction> {
@@ -40,7 +40,7 @@ pub fn sopk(word: Word, tables: &Tables) -> Result<Instruction> {
         true => source_or_literal(word, LITERAL, form.sources[0])?,
         false => scalar(word.field(16, 7), form.sources[0])?,
     };
-    Ok(with_literal(instruction))
+    Ok(with_literal(instruction, form))
 }
 
 pub fn sopp(word: Word, tables: &Tables) -> Result<Instruction> {
@@ -73,7 +73,6 @@ pub fn smem(word: Word, tables: &Tables) -> Result<Instruction> {
     instruction.has_offset = word.bit(17);
     if instruction.has_offset {
         instruction.offset = word.signed(32, 21);
-        require(base != X4 || instruction.offset >= 0, "a negative offset into a buffer")?;
     }
     instruction.soffset = match (word.bit(14), instruction.has_offset) {
         (true, _) => scalar(word.field(57, 7), B32)?,

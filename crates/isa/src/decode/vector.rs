@@ -32,6 +32,12 @@ pub fn short(word: Word, tables: &Tables) -> Result<Instruction> {
         instruction.src[2] = VCC_MASK;
     }
     if form.result == NO {
+        // With no operands, the second word still counts.
+        match code {
+            SDWA if !form.has(NO_SDWA) => instruction.size = word.long().map(|_| 8)?,
+            DPP if !form.has(NO_DPP) => dpp(word.long()?, &mut instruction, form)?,
+            _ => {}
+        }
         return Ok(instruction);
     }
 
@@ -48,7 +54,7 @@ pub fn short(word: Word, tables: &Tables) -> Result<Instruction> {
         instruction.src.swap(1, 2);
     }
     check_sources(&mut instruction, form)?;
-    Ok(with_literal(instruction))
+    Ok(with_literal(instruction, form))
 }
 
 pub fn vop3(word: Word, tables: &Tables) -> Result<Instruction> {
@@ -148,7 +154,7 @@ fn set_result(instruction: &mut Instruction, form: &Form, number: u32) -> Result
 fn set_sources(word: Word, instruction: &mut Instruction, form: &Form) -> Result<()> {
     for (index, shape) in form.sources.into_iter().enumerate() {
         let code = word.field(32 + 9 * index as u32, 9);
-        require(shape != NO || code == 0, NO_SUCH_OPERAND)?;
+
         instruction.src[index] = source(code, shape)?;
     }
     if form.has(MASK_IN) {

@@ -25,9 +25,10 @@ impl Instruction {
 
     fn suffix(&self) -> &'static str {
         match self.encoding {
+            _ if !self.suffixed => "",
             _ if self.sdwa.is_some() => "_sdwa",
             _ if self.dpp.is_some() => "_dpp",
-            _ if !self.suffixed => "",
+
             Encoding::Vop3 => "_e64",
             _ => "_e32",
         }

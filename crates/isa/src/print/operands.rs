@@ -61,21 +61,20 @@ fn write_constant(f: &mut Formatter<'_>, bits: u64, ty: Type) -> fmt::Result {
         (Some(float), Type::B16) => write!(f, "{:#x}", float.half),
         (Some(float), Type::B64 | Type::F64) => write!(f, "{:?}", float.double),
         (Some(float), _) => f.write_str(float.text),
-        (None, Type::B16) => write!(f, "{:#x}", bits as u16),
+        (None, Type::B16 | Type::F16) => write!(f, "{:#x}", bits as u16),
         (None, Type::F64) => write!(f, "{:#x}", bits >> 32),
         (None, _) => write!(f, "{bits:#x}"),
     }
 }
 
-/// `lit()` marks a literal that an assembler would otherwise turn into an inline constant. LLVM puts it
-/// round every half, too.
+/// `lit()` marks a literal that an assembler would otherwise turn into an inline constant.
 fn write_literal(f: &mut Formatter<'_>, bits: u64, ty: Type) -> fmt::Result {
-    let is_float = ty != Type::F64 && INLINE_FLOATS.iter().any(|float| float.bits(ty) == bits);
-    if ty == Type::F16 || is_float || inline_integer(bits, ty).is_some() {
-        write!(f, "lit({bits:#x})")
-    } else {
-        write_constant(f, bits, ty)
-    }
+    let bits = if ty == Type::B64 { bits & 0xffff_ffff } else { bits };
+    let value = if ty == Type::F16 { bits & 0xffff } else { bits };
+    let integer = if ty == Type::F16 { bits as i16 as u64 } else { bits };
+    let is_inline =
+        inline_integer(integer, ty).is_some() || INLINE_FLOATS.iter().any(|float| float.bits(ty) == value);
+    if is_inline && ty != Type::F64 { write!(f, "lit({bits:#x})") } else { write_constant(f, bits, ty) }
 }
 
 fn special_name(special: Special) -> &'static str {

@@ -73,6 +73,10 @@ traits! {
     /// Its source is a register, never a constant.
     REGISTER_SOURCE,
     TWO_OFFSETS,
+    /// Doesn't take the cache policy bit `scc`.
+    NO_SCC,
+    /// Its 64-bit source is signed, so a literal is sign extended.
+    SIGNED,
     /// Global wave sync: needs `gds`, and has its data where others have their address.
     GWS,
     /// A load that can go to LDS, or the store that comes from there.

@@ -76,11 +76,11 @@ pub const FLAT: Table = table! { 109:
         75 flat_atomic_inc  76 flat_atomic_dec
     }
     (B32 <- B64) { 65 flat_atomic_cmpswap }
+    (B64 <- B64; NO_SCC) { 79 flat_atomic_add_f64  80 flat_atomic_min_f64  81 flat_atomic_max_f64 }
     (B64 <- B64) {
-        79 flat_atomic_add_f64  80 flat_atomic_min_f64  81 flat_atomic_max_f64  96 flat_atomic_swap_x2
-        98 flat_atomic_add_x2  99 flat_atomic_sub_x2  100 flat_atomic_smin_x2  101 flat_atomic_umin_x2
-        102 flat_atomic_smax_x2  103 flat_atomic_umax_x2  104 flat_atomic_and_x2  105 flat_atomic_or_x2
-        106 flat_atomic_xor_x2  107 flat_atomic_inc_x2  108 flat_atomic_dec_x2
+        96 flat_atomic_swap_x2  98 flat_atomic_add_x2  99 flat_atomic_sub_x2  100 flat_atomic_smin_x2
+        101 flat_atomic_umin_x2  102 flat_atomic_smax_x2  103 flat_atomic_umax_x2  104 flat_atomic_and_x2
+        105 flat_atomic_or_x2  106 flat_atomic_xor_x2  107 flat_atomic_inc_x2  108 flat_atomic_dec_x2
     }
     (B64 <- X4) { 97 flat_atomic_cmpswap_x2 }
 };
@@ -108,14 +108,15 @@ pub const GLOBAL: Table = table! { 109:
         64 global_atomic_swap  66 global_atomic_add  67 global_atomic_sub  68 global_atomic_smin
         69 global_atomic_umin  70 global_atomic_smax  71 global_atomic_umax  72 global_atomic_and
         73 global_atomic_or  74 global_atomic_xor  75 global_atomic_inc  76 global_atomic_dec
-        77 global_atomic_add_f32  78 global_atomic_pk_add_f16
     }
     (B32 <- B64) { 65 global_atomic_cmpswap }
+    (B32 <- B32; NO_SCC) { 77 global_atomic_add_f32  78 global_atomic_pk_add_f16 }
+    (B64 <- B64; NO_SCC) { 79 global_atomic_add_f64  80 global_atomic_min_f64  81 global_atomic_max_f64 }
     (B64 <- B64) {
-        79 global_atomic_add_f64  80 global_atomic_min_f64  81 global_atomic_max_f64  96 global_atomic_swap_x2
-        98 global_atomic_add_x2  99 global_atomic_sub_x2  100 global_atomic_smin_x2  101 global_atomic_umin_x2
-        102 global_atomic_smax_x2  103 global_atomic_umax_x2  104 global_atomic_and_x2
-        105 global_atomic_or_x2  106 global_atomic_xor_x2  107 global_atomic_inc_x2  108 global_atomic_dec_x2
+        96 global_atomic_swap_x2  98 global_atomic_add_x2  99 global_atomic_sub_x2  100 global_atomic_smin_x2
+        101 global_atomic_umin_x2  102 global_atomic_smax_x2  103 global_atomic_umax_x2
+        104 global_atomic_and_x2  105 global_atomic_or_x2  106 global_atomic_xor_x2  107 global_atomic_inc_x2
+        108 global_atomic_dec_x2
     }
     (B64 <- X4) { 97 global_atomic_cmpswap_x2 }
 };
@@ -174,14 +175,15 @@ pub const MUBUF: Table = table! { 109:
         64 buffer_atomic_swap  66 buffer_atomic_add  67 buffer_atomic_sub  68 buffer_atomic_smin
         69 buffer_atomic_umin  70 buffer_atomic_smax  71 buffer_atomic_umax  72 buffer_atomic_and
         73 buffer_atomic_or  74 buffer_atomic_xor  75 buffer_atomic_inc  76 buffer_atomic_dec
-        77 buffer_atomic_add_f32  78 buffer_atomic_pk_add_f16
     }
     (B32 <- B64) { 65 buffer_atomic_cmpswap }
+    (B32 <- B32; NO_SCC) { 77 buffer_atomic_add_f32  78 buffer_atomic_pk_add_f16 }
+    (B64 <- B64; NO_SCC) { 79 buffer_atomic_add_f64  80 buffer_atomic_min_f64  81 buffer_atomic_max_f64 }
     (B64 <- B64) {
-        79 buffer_atomic_add_f64  80 buffer_atomic_min_f64  81 buffer_atomic_max_f64  96 buffer_atomic_swap_x2
-        98 buffer_atomic_add_x2  99 buffer_atomic_sub_x2  100 buffer_atomic_smin_x2  101 buffer_atomic_umin_x2
-        102 buffer_atomic_smax_x2  103 buffer_atomic_umax_x2  104 buffer_atomic_and_x2
-        105 buffer_atomic_or_x2  106 buffer_atomic_xor_x2  107 buffer_atomic_inc_x2  108 buffer_atomic_dec_x2
+        96 buffer_atomic_swap_x2  98 buffer_atomic_add_x2  99 buffer_atomic_sub_x2  100 buffer_atomic_smin_x2
+        101 buffer_atomic_umin_x2  102 buffer_atomic_smax_x2  103 buffer_atomic_umax_x2
+        104 buffer_atomic_and_x2  105 buffer_atomic_or_x2  106 buffer_atomic_xor_x2  107 buffer_atomic_inc_x2
+        108 buffer_atomic_dec_x2
     }
     (B64 <- X4) { 97 buffer_atomic_cmpswap_x2 }
 };

@@ -19,8 +19,8 @@ pub const SOP1: Table = table! { 56:
     }
     (B32 <- B64) {
         11 s_bcnt0_i32_b64  13 s_bcnt1_i32_b64  15 s_ff0_i32_b64  17 s_ff1_i32_b64  19 s_flbit_i32_b64
-        21 s_flbit_i32_i64
     }
+    (B32 <- B64; SIGNED) { 21 s_flbit_i32_i64 }
     (B64 <- B32) { 25 s_bitset0_b64  27 s_bitset1_b64  55 s_bitreplicate_b64_b32 }
     (B64 <-) { 28 s_getpc_b64 }
     (NO <- B64; REGISTER_SOURCE) { 29 s_setpc_b64  31 s_rfe_b64 }
@@ -43,7 +43,8 @@ pub const SOP2: Table = table! { 53:
         11 s_cselect_b64  13 s_and_b64  15 s_or_b64  17 s_xor_b64  19 s_andn2_b64  21 s_orn2_b64
         23 s_nand_b64  25 s_nor_b64  27 s_xnor_b64
     }
-    (B64 <- B64 B32) { 29 s_lshl_b64  31 s_lshr_b64  33 s_ashr_i64  39 s_bfe_u64  40 s_bfe_i64 }
+    (B64 <- B64 B32) { 29 s_lshl_b64  31 s_lshr_b64  39 s_bfe_u64 }
+    (B64 <- B64 B32; SIGNED) { 33 s_ashr_i64  40 s_bfe_i64 }
     (B64 <- B32 B32) { 35 s_bfm_b64 }
     (NO <- B64 B64) { 41 s_cbranch_g_fork }
     (NO <- B64 B32) { 43 s_rfe_restore_b64 }

@@ -4,7 +4,7 @@ use crate::tables::Table;
 use crate::tables::form::*;
 
 pub const VOP1: Table = table! { 128:
-    (NO <-) { 0 v_nop  53 v_clrexcp }
+    (NO <-) { 0 v_nop }
     (B32 <- B32) {
         1 v_mov_b32  43 v_not_b32  44 v_bfrev_b32  45 v_ffbh_u32  46 v_ffbl_b32  47 v_ffbh_i32
         55 v_screen_partition_4se_b32  79 v_sat_pk_u8_i16
@@ -31,6 +31,7 @@ pub const VOP1: Table = table! { 128:
         33 v_log_f32  34 v_rcp_f32  35 v_rcp_iflag_f32  36 v_rsq_f32  39 v_sqrt_f32  41 v_sin_f32
         42 v_cos_f32  52 v_frexp_mant_f32  75 v_exp_legacy_f32  76 v_log_legacy_f32
     }
+    (NO <-; NO_SDWA NO_DPP) { 53 v_clrexcp }
     (F16 <- B16; CLAMP OMOD) { 57 v_cvt_f16_u16  58 v_cvt_f16_i16 }
     (B16 <- F16; CLAMP OMOD) {
         59 v_cvt_u16_f16  60 v_cvt_i16_f16  67 v_frexp_exp_i16_f16  77 v_cvt_norm_i16_f16
@@ -78,7 +79,7 @@ pub const VOP2: Table = table! { 62:
     (B32 <- B32 B32; CLAMP IDLE_MODS ACCUMULATES NO_SDWA) {
         56 v_dot2c_i32_i16  57 v_dot4c_i32_i8  58 v_dot8c_i32_i4
     }
-    (PF16 <- PF16 PF16; CLAMP OMOD ACCUMULATES) { 60 v_pk_fmac_f16 }
+    (PF16 <- PF16 PF16; CLAMP OMOD ACCUMULATES NO_SDWA) { 60 v_pk_fmac_f16 }
 };
 
 pub const VOPC: Table = table! { 256:
@@ -128,14 +129,17 @@ pub const VOPC: Table = table! { 256:
         217 v_cmpx_lt_u32  218 v_cmpx_eq_u32  219 v_cmpx_le_u32  220 v_cmpx_gt_u32  221 v_cmpx_ne_u32
         222 v_cmpx_ge_u32  223 v_cmpx_t_u32
     }
-    (B64 <- B64 B64; SCALAR_RESULT NO_SDWA NO_DPP) {
+    (B64 <- B64 B64; SCALAR_RESULT NO_SDWA NO_DPP SIGNED) {
         224 v_cmp_f_i64  225 v_cmp_lt_i64  226 v_cmp_eq_i64  227 v_cmp_le_i64  228 v_cmp_gt_i64
-        229 v_cmp_ne_i64  230 v_cmp_ge_i64  231 v_cmp_t_i64  232 v_cmp_f_u64  233 v_cmp_lt_u64
-        234 v_cmp_eq_u64  235 v_cmp_le_u64  236 v_cmp_gt_u64  237 v_cmp_ne_u64  238 v_cmp_ge_u64
-        239 v_cmp_t_u64  240 v_cmpx_f_i64  241 v_cmpx_lt_i64  242 v_cmpx_eq_i64  243 v_cmpx_le_i64
-        244 v_cmpx_gt_i64  245 v_cmpx_ne_i64  246 v_cmpx_ge_i64  247 v_cmpx_t_i64  248 v_cmpx_f_u64
-        249 v_cmpx_lt_u64  250 v_cmpx_eq_u64  251 v_cmpx_le_u64  252 v_cmpx_gt_u64  253 v_cmpx_ne_u64
-        254 v_cmpx_ge_u64  255 v_cmpx_t_u64
+        229 v_cmp_ne_i64  230 v_cmp_ge_i64  231 v_cmp_t_i64  240 v_cmpx_f_i64  241 v_cmpx_lt_i64
+        242 v_cmpx_eq_i64  243 v_cmpx_le_i64  244 v_cmpx_gt_i64  245 v_cmpx_ne_i64  246 v_cmpx_ge_i64
+        247 v_cmpx_t_i64
+    }
+    (B64 <- B64 B64; SCALAR_RESULT NO_SDWA NO_DPP) {
+        232 v_cmp_f_u64  233 v_cmp_lt_u64  234 v_cmp_eq_u64  235 v_cmp_le_u64  236 v_cmp_gt_u64
+        237 v_cmp_ne_u64  238 v_cmp_ge_u64  239 v_cmp_t_u64  248 v_cmpx_f_u64  249 v_cmpx_lt_u64
+        250 v_cmpx_eq_u64  251 v_cmpx_le_u64  252 v_cmpx_gt_u64  253 v_cmpx_ne_u64  254 v_cmpx_ge_u64
+        255 v_cmpx_t_u64
     }
 };
 
