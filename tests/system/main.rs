@@ -7,6 +7,7 @@ mod doctor;
 mod export;
 mod harness;
 mod hip;
+mod isa;
 mod libraries;
 mod markers;
 mod register;

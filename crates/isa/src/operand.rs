@@ -39,7 +39,6 @@ pub enum Special {
     Vccz,
     Execz,
     Scc,
-    LdsDirect,
 }
 
 /// What an operand holds. It decides what a constant means and which modifiers apply.

@@ -37,9 +37,9 @@ impl Source {
             Place::Special(Special::Vccz) => Source::Flag(Flag::Vccz),
             Place::Special(Special::Execz) => Source::Flag(Flag::Execz),
             Place::Special(Special::Scc) => Source::Flag(Flag::Scc),
-            Place::Special(Special::PopsExitingWaveId | Special::LdsDirect)
-            | Place::Vector(_)
-            | Place::Accumulator(_) => return None,
+            Place::Special(Special::PopsExitingWaveId) | Place::Vector(_) | Place::Accumulator(_) => {
+                return None;
+            }
         })
     }
 

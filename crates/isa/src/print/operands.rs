@@ -87,6 +87,5 @@ fn special_name(special: Special) -> &'static str {
         Special::Vccz => "src_vccz",
         Special::Execz => "src_execz",
         Special::Scc => "src_scc",
-        Special::LdsDirect => "src_lds_direct",
     }
 }

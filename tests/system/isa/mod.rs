@@ -1,0 +1,5 @@
+//! The decoder and the printer against LLVM's disassembler.
+
+mod kernels;
+mod llvm;
+mod sweep;
