@@ -152,7 +152,7 @@ fn exports_are_private_whatever_the_umask_and_however_few_descriptors_there_are(
     let lax = Run::on_host("sh").args(["-c", r#"umask 0; ulimit -n 80; exec "$0" "$@""#]);
     let outcome = export_by(lax.arg(stage().wavetap()), capture.path(), &FORMATS.join(",")).succeed();
     let find = Run::on_host("find").arg(outcome.dir().join("out")).args(["-type", "f", "-printf", "%m\n"]);
-    let modes = find.succeed().stdout;
+    let modes = &find.succeed().stdout;
     assert!(modes.lines().count() > 100 && modes.lines().all(|mode| mode == "600"), "{modes}");
 }
 
