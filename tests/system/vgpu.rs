@@ -5,6 +5,8 @@ mod faults;
 mod hip;
 mod process;
 mod queues;
+mod together;
+pub mod waves;
 
 use wavetap_tests::{Outcome, Program, Run, Runtime, TruthRow, code_object};
 

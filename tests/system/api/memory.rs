@@ -10,6 +10,7 @@ on_each_runtime!(simulated:
     allocations_and_frees_have_their_agent_address_size_and_call,
     scratch_events_of_the_runtimes_tools_table_become_callbacks_and_records,
 );
+on_each_runtime!(vgpu_only: each_grant_of_scratch_memory_to_a_real_kernel_is_recorded);
 
 const COPY: &str = "MEMORY_COPY";
 const ALLOCATION: &str = "MEMORY_ALLOCATION";
@@ -141,4 +142,26 @@ fn scratch_events_of_the_runtimes_tools_table_become_callbacks_and_records(runti
         [enter.number("dispatch"), exit.number("slots"), exit.number("bytes"), record.number("bytes")],
         [9, 32, 65536, 65536]
     );
+}
+
+fn each_grant_of_scratch_memory_to_a_real_kernel_is_recorded(runtime: Runtime) {
+    let options = format!("agents records:KERNEL_DISPATCH records:{SCRATCH}");
+    let trace = logged(crate::vgpu::waves::case(runtime, "scratch"), &options);
+    let told = Told::new(&trace, "first");
+    let (records, kernels) = (told.records_of(SCRATCH), told.records_of("KERNEL_DISPATCH"));
+    assert_eq!(kernels.len(), 6);
+    if runtime == Runtime::Rocm5_2 {
+        return assert!(records.is_empty(), "{records:?}");
+    }
+    // Two grants stay with the queue, for all 3328 waves. Two are for one dispatch of 40 waves.
+    let (alloc, free) = ("SCRATCH_MEMORY_ALLOC", "SCRATCH_MEMORY_FREE");
+    assert_eq!(texts(records.iter().copied(), "op"), [alloc, alloc, alloc, free, alloc, free, alloc]);
+    assert_eq!(texts(records.iter().copied(), "flags"), ["0", "0", "1", "1", "1", "1", "0"]);
+    let grants = records.iter().filter(|record| record.is("op", alloc));
+    let sizes = [32 * 3328, 272 * 3328, 32784 * 40, 32784 * 40, 272 * 3328].map(|bytes| bytes * 64);
+    assert_eq!(Vec::from_iter(grants.map(|record| record.number("bytes"))), sizes);
+    for record in records {
+        assert_eq!(agent(&trace, record, "agent"), "gpu0");
+        assert_same(&["queue"], record, kernels[0]);
+    }
 }
