@@ -85,6 +85,7 @@ fn layouts() -> Vec<Layout> {
         layout(0xbf80_0000, 16, 128, &[Bits(0, 16)]),
         layout(0xc000_0000, 18, 256, &smem),
         layout(0xd000_0000, 16, 896, &long_sources),
+        layout(0xd000_0000 | 1 << 40, 16, 896, &[Register(0, 8), Register(32, 8), Register(41, 7)]),
         layout(0xd380_0000, 16, 128, &long_sources),
         layout(0xd380_0000 | 1 << 40 | 1 << 49 | 1 << 58, 16, 128, &vector_sources),
         layout(0xd800_0000, 17, 256, &ds),
