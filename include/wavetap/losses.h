@@ -1,6 +1,6 @@
 // Generated from wavetap's crates/abi/api by `cargo run -p wavetap-abi-gen`. Do not edit.
 //
-// wavetap's one extension to the SDK: what it could not record.
+// An extension of wavetap's to the SDK: what it could not record.
 
 #pragma once
 

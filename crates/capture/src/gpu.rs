@@ -10,9 +10,9 @@ use wavetap_preload::time;
 use wavetap_tool::Result;
 use wavetap_trace::settings::Traced;
 use wavetap_trace::write::Lane;
-use wavetap_trace::{Direction, record};
+use wavetap_trace::{Direction, Sample, record};
 
-use crate::sdk::{Context, Event};
+use crate::sdk::{self, Context, Event};
 use crate::{filter, recorder, standby};
 
 type DispatchData = rocprofiler_callback_tracing_kernel_dispatch_data_t;
@@ -23,10 +23,49 @@ type CopyData = rocprofiler_callback_tracing_memory_copy_data_t;
 struct Completed<T> {
     data: T,
     error_ns: u64,
+    timing: Timing,
+}
+
+/// As the SDK lays it out.
+#[repr(C)]
+struct Timing {
+    start_tick: u64,
+    end_tick: u64,
+    seen_ns: u64,
+    counter: u64,
+    may_have_waited: bool,
+}
+
+impl<T> Completed<T> {
+    /// The record of its end, and that record's time.
+    #[inline(always)]
+    fn record(&self, start_ns: u64, end_ns: u64) -> (u64, record::DispatchEnd) {
+        if end_ns == 0 {
+            return (time::quick_ns(), record::DispatchEnd { untimed: 1, ..Default::default() });
+        }
+        let record = record::DispatchEnd {
+            duration_ns: end_ns.saturating_sub(start_ns),
+            error_ns: self.error_ns,
+            untimed: 0,
+            end_tick: self.timing.end_tick,
+            ticks: self.timing.end_tick.wrapping_sub(self.timing.start_tick),
+            unseen_ns: self.timing.seen_ns.saturating_sub(end_ns),
+            may_have_waited: self.timing.may_have_waited.into(),
+        };
+        (end_ns, record)
+    }
+}
+
+extern "C" fn sampled(agent: u64, nominal_hz: u64, before_ns: u64, tick: u64, after_ns: u64) {
+    wavetap_preload::boundary((), || {
+        let sample = Sample { before_ns, tick, after_ns };
+        recorder::current().inspect(|recorder| recorder.writer.sample(agent, nominal_hz, sample));
+    });
 }
 
 pub fn subscribe(recording: Context, traced: Traced) -> Result<()> {
     recording.complete_directly()?;
+    sdk::watch_clocks(sampled)?;
     if traced.has(Traced::KERNEL) {
         recording.on(ROCPROFILER_CALLBACK_TRACING_KERNEL_DISPATCH, &[], |event| {
             if event.operation() == ROCPROFILER_KERNEL_DISPATCH_COMPLETE.0 {
@@ -84,21 +123,14 @@ fn dispatch_begins(event: &Event<'_>) {
     });
 }
 
-/// The record's time, the duration, and whether the GPU gave no times.
-#[inline(always)]
-fn times(start_ns: u64, end_ns: u64) -> (u64, u64, u64) {
-    if end_ns == 0 { (time::quick_ns(), 0, 1) } else { (end_ns, end_ns.saturating_sub(start_ns), 0) }
-}
-
 #[inline(always)]
 fn dispatch_ends(event: &Event<'_>) {
     // SAFETY: this is the kind's payload, and the context completes directly.
-    let Completed::<DispatchData> { data, error_ns } = unsafe { event.payload() };
+    let completed @ Completed::<DispatchData> { data, .. } = unsafe { event.payload() };
     if !filter::keeps(data.dispatch_info.kernel_id) {
         return;
     }
-    let (time, duration_ns, untimed) = times(data.start_timestamp, data.end_timestamp);
-    let record = record::DispatchEnd { duration_ns, error_ns: *error_ns, untimed };
+    let (time, record) = completed.record(data.start_timestamp, data.end_timestamp);
     recorder::end(|lane| lane.push(time, data.dispatch_info.dispatch_id, record));
     standby::work_ends();
 }
@@ -132,9 +164,22 @@ fn copy_begins(event: Event<'_>) {
 
 fn copy_ends(event: &Event<'_>) {
     // SAFETY: this is the kind's payload, and the context completes directly.
-    let Completed::<CopyData> { data, error_ns } = unsafe { event.payload() };
-    let (time, duration_ns, untimed) = times(data.start_timestamp, data.end_timestamp);
-    let record = record::TransferEnd { duration_ns, error_ns: *error_ns, untimed };
+    let completed @ Completed::<CopyData> { data, .. } = unsafe { event.payload() };
+    let (
+        time,
+        record::DispatchEnd { duration_ns, error_ns, untimed, end_tick, ticks, unseen_ns, may_have_waited },
+    ) = completed.record(data.start_timestamp, data.end_timestamp);
+    let counter = completed.timing.counter;
+    let record = record::TransferEnd {
+        duration_ns,
+        error_ns,
+        untimed,
+        end_tick,
+        ticks,
+        unseen_ns,
+        may_have_waited,
+        counter,
+    };
     recorder::end(|lane| lane.push(time, *event.slot, record));
     standby::work_ends();
 }

@@ -31,6 +31,16 @@ pub fn watch_untraced(watcher: Watcher) -> Result<()> {
     check("wavetap_watch_untraced", unsafe { mem::transmute::<Address, Extension>(address)(watcher) })
 }
 
+type ClockWatcher = extern "C" fn(agent: u64, nominal_hz: u64, before_ns: u64, tick: u64, after_ns: u64);
+
+/// Has `watcher` given the samples of each agent's counter.
+pub fn watch_clocks(watcher: ClockWatcher) -> Result<()> {
+    type Extension = unsafe extern "C" fn(ClockWatcher) -> rocprofiler_status_t;
+    let address = extension(c"wavetap_watch_clocks")?;
+    // SAFETY: the SDK gives the function this signature.
+    check("wavetap_watch_clocks", unsafe { mem::transmute::<Address, Extension>(address)(watcher) })
+}
+
 /// One callback.
 pub struct Event<'a> {
     record: &'a rocprofiler_callback_tracing_record_t,
@@ -101,7 +111,7 @@ impl Context {
         Ok(Self(id))
     }
 
-    /// Has its completions told before the program learns of them, each with its error bound.
+    /// Has its completions told before the program learns of them, each with its error bound and ticks.
     /// It also shows that the SDK is of this build, so that every payload has the size we know.
     pub fn complete_directly(self) -> Result<()> {
         type Extension = unsafe extern "C" fn(rocprofiler_context_id_t) -> rocprofiler_status_t;

@@ -53,7 +53,7 @@ impl Sampler {
     /// Some work was enqueued or seen to end at about this time.
     #[inline]
     pub fn note_work(&mut self, now_ns: u64) {
-        (self.worked_ns, self.kept) = (now_ns, self.journal.len());
+        (self.worked_ns, self.kept) = (self.worked_ns.max(now_ns), self.journal.len());
     }
 
     /// Whether the last work has no sample after it, which a step would need to show.
@@ -84,7 +84,7 @@ impl Sampler {
         let mut best = None::<Envelope>;
         for attempt in 0..MOST_IN_A_ROUND {
             let Some(sample) = counter.sample() else {
-                self.owed = 0;
+                (self.owed, self.sampled_ns) = (0, self.sampled_ns.max(self.worked_ns));
                 break;
             };
             clock.add_sample(sample);
@@ -99,12 +99,6 @@ impl Sampler {
             }
         }
         best.inspect(|&best| self.enter(best)).is_some()
-    }
-
-    /// Takes a sample that came some other way than from the counter.
-    pub fn add(&mut self, clock: &mut Clock, sample: Sample) {
-        clock.add_sample(sample);
-        self.sampled_ns = self.worked_ns;
     }
 
     /// Tells whether the sample was preempted or found the caches cold, and so is too wide to help.

@@ -9,6 +9,7 @@ use crate::{Estimate, Interval};
 
 /// How many spans may run at once, and still be ordered exactly against the rest.
 const MOST_RUNNING: usize = 256;
+const QUEUES: usize = 509;
 /// A span is shortened rather than have its end pushed by more than this and twice its bounds.
 const LEEWAY_NS: i64 = 1_000;
 
@@ -32,17 +33,43 @@ struct Running {
     end_ns: u64,
 }
 
+#[derive(Clone, Copy, Debug, Default)]
+struct Admitted {
+    queue: u64,
+    live_start_ns: u64,
+    turn_ns: u64,
+}
+
 /// The spans that may still hold up later ones.
 #[derive(Debug, Default)]
 pub struct Sequence {
     running: Vec<Running>,
+    /// The last span that was admitted for each queue, by the queue's number modulo [`QUEUES`].
+    admitted: Vec<Admitted>,
 }
 
 impl Sequence {
-    /// Takes spans in the order of [`Estimate::start_ns`]. The result starts no earlier than that.
+    /// Takes spans in the order of their enqueues, and gives each its turn to be placed. Near a step,
+    /// estimates can be out of their queue's order, but turns are not.
+    #[inline]
+    pub fn admit(&mut self, estimate: &mut Estimate, ties: Ties) -> u64 {
+        if let Some((queue, [live_start_ns, _])) = ties.queue {
+            self.admitted.resize(QUEUES, Admitted::default());
+            let last = &mut self.admitted[(queue % QUEUES as u64) as usize];
+            if last.queue != queue || last.live_start_ns <= live_start_ns {
+                let floor_ns = if last.queue == queue { last.turn_ns } else { 0 };
+                estimate.floor =
+                    floor_ns.saturating_sub(estimate.enqueue_ns).min(estimate.window as u64) as i64;
+                *last = Admitted { queue, live_start_ns, turn_ns: estimate.start_ns() };
+            }
+        }
+        estimate.start_ns()
+    }
+
+    /// Takes spans in the order of their turns. The result starts no earlier than its turn.
     #[inline]
     pub fn place(&mut self, estimate: &Estimate, ties: Ties) -> Interval {
-        let Estimate { enqueue_ns, window, start: first, end: last } = *estimate;
+        let Estimate { enqueue_ns, window, start: first, end: last, .. } = *estimate;
         let absolute = |time: i64| i128::from(enqueue_ns) + i128::from(time);
         let start_ns = estimate.start_ns();
         self.running.retain(|other| other.end_ns > start_ns);

@@ -3,7 +3,7 @@
 use std::io;
 
 use smallvec::SmallVec;
-use wavetap_clock::Interval;
+use wavetap_clock::{Interval, Sample};
 
 use crate::CodeObject;
 
@@ -18,6 +18,22 @@ pub struct Job {
     /// Set on completion, unless the GPU gave no usable ticks.
     pub time: Option<Interval>,
     pub note: Note,
+    /// Set along with `time`.
+    pub timing: Timing,
+}
+
+/// What a job's time was made from, which is enough to make it again from a better fit.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Timing {
+    pub start_tick: u64,
+    pub end_tick: u64,
+    /// When it was seen to be finished.
+    pub seen_ns: u64,
+    /// The listener's id of the agent whose counter gave the ticks.
+    pub counter: u64,
+    /// It is a copy, or follows a packet that is no dispatch, so it may have waited for a signal.
+    pub may_have_waited: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -131,8 +147,8 @@ pub struct Losses {
     pub untraced_queues: u64,
 }
 
-/// Only [`completed`](Self::completed) and [`abandoned`](Self::abandoned) are called under a lock.
-/// They must not run tool code, block, or call back into this crate.
+/// Only [`completed`](Self::completed), [`abandoned`](Self::abandoned) and [`sampled`](Self::sampled) are
+/// called under a lock. They must not run tool code, block, or call back into this crate.
 pub trait Listener: Sync {
     /// Names each of the runtime's agents, in order.
     fn identify(&self, agents: &[AgentFacts]) -> Vec<AgentIdentity>;
@@ -163,6 +179,9 @@ pub trait Listener: Sync {
     fn refused(&self, job: &Job);
 
     fn scratch(&self, event: &Scratch);
+
+    /// A reading of an agent's counter that is worth keeping for a refit.
+    fn sampled(&self, agent: u64, nominal_hz: Option<u64>, sample: Sample);
 
     /// So many more dispatches and queues have been counted as untraced. It must not call the runtime.
     fn untraced(&self, dispatches: u64, queues: u64);

@@ -4,50 +4,65 @@
 use std::os::fd::AsRawFd;
 
 use once_cell::race::OnceBox;
-use wavetap_clock::{Clock, Sample};
+use wavetap_clock::{Clock, Counter, Sample, Sampler};
 use wavetap_preload::time::now_ns;
 
 use crate::agents::Known;
-use crate::runtime;
+use crate::{runtime, session};
 
 pub(crate) struct GpuClock {
     pub clock: Clock,
+    pub sampler: Sampler,
     pub known: &'static Known,
-    /// How long a sample takes at best, of late. 0 before the first.
-    narrowest_ns: u64,
+    nominal_hz: Option<u64>,
+}
+
+impl Counter for &Known {
+    fn now_ns(&mut self) -> u64 {
+        now_ns()
+    }
+
+    fn sample(&mut self) -> Option<Sample> {
+        if self.is_gpu { self.driver_id.and_then(ask_driver) } else { ask_system() }
+    }
 }
 
 impl GpuClock {
     pub fn new(known: &'static Known) -> Self {
-        let hz =
+        let nominal_hz =
             if known.is_gpu { known.agent.ticks_per_second() } else { runtime::system_ticks_per_second() };
-        Self { clock: Clock::new(hz), known, narrowest_ns: 0 }
+        Self { clock: Clock::new(nominal_hz), sampler: Sampler::default(), known, nominal_hz }
     }
 
     /// Takes samples if the fit needs them. Without the driver, the runtime's own conversion of
     /// `recent_tick` stands in for one.
     pub fn refresh(&mut self, recent_tick: Option<u64>) {
-        // A sample that was preempted, or found the caches cold, is too wide to help.
-        const QUICK_NS: u64 = 1000;
-        let mut too_wide = false;
-        for attempt in 0..4 {
-            if !too_wide && !self.clock.wants_sample(now_ns()) {
-                return;
-            }
-            let sample =
-                if self.known.is_gpu { self.known.driver_id.and_then(ask_driver) } else { ask_system() };
-            let Some(sample) = sample else {
-                recent_tick
-                    .and_then(|tick| self.ask_runtime(tick))
-                    .inspect(|&sample| self.clock.add_sample(sample));
-                return;
-            };
+        if !self.sampler.round(&mut self.clock, &mut self.known, false)
+            && let Some(sample) = recent_tick.and_then(|tick| self.ask_runtime(tick))
+        {
             self.clock.add_sample(sample);
-            let width_ns = (sample.after_ns - sample.before_ns).max(1);
-            // The first warms the caches for the second, so it counts only if it was quick anyway.
-            too_wide = width_ns > if attempt == 0 { QUICK_NS } else { (2 * self.narrowest_ns).max(QUICK_NS) };
-            let relaxed = self.narrowest_ns + self.narrowest_ns.div_ceil(256);
-            self.narrowest_ns = if relaxed == 0 { width_ns } else { width_ns.min(relaxed) };
+        }
+        self.hand_over();
+    }
+
+    /// Also takes some of the samples that only a refit needs, and tells whether it needs more.
+    pub fn refresh_at_leisure(&mut self) -> bool {
+        self.sampler.round(&mut self.clock, &mut self.known, true);
+        self.hand_over();
+        self.sampler.is_owed()
+    }
+
+    /// Takes a sample after the last work, if there is none yet.
+    pub fn close(&mut self) {
+        if self.sampler.is_behind() {
+            self.sampler.owe();
+        }
+        while self.sampler.is_owed() && self.refresh_at_leisure() {}
+    }
+
+    fn hand_over(&mut self) {
+        for sample in self.sampler.kept() {
+            session::listener().inspect(|listener| listener.sampled(self.known.id, self.nominal_hz, sample));
         }
     }
 

@@ -9,12 +9,13 @@ use std::collections::VecDeque;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
-use wavetap_clock::{Span, Timeline};
+use wavetap_clock::{Ledger, Span, Timeline};
 use wavetap_preload::lock::{Guard, Lock};
 use wavetap_preload::report;
 use wavetap_preload::time::now_ns;
 
 use crate::agents::Known;
+use crate::events::Timing;
 use crate::flight::{self, Boxed, Completion, Flight};
 use crate::gpu_clock::GpuClock;
 use crate::mailbox::Mailbox;
@@ -32,8 +33,10 @@ struct Lane {
     gpu: usize,
     flights: VecDeque<Boxed>,
     timeline: Timeline,
-    /// The highest index on the timeline.
-    placed_up_to: u64,
+    /// One more than the highest index on the timeline.
+    next_index: u64,
+    /// Whether the last packet on the timeline may have waited for a signal.
+    waited: bool,
 }
 
 struct Ended {
@@ -47,6 +50,7 @@ struct Ended {
 struct Harvest {
     gpus: Vec<GpuClock>,
     lanes: Vec<Lane>,
+    errors: Ledger,
     /// The runtime may be shutting down, so none of its memory may be touched.
     paused: bool,
     /// Packets in the lanes whose completion we owe to a signal of the program's.
@@ -62,6 +66,7 @@ static HARVEST: Lock<Harvest> = Lock::new(
     Harvest {
         gpus: Vec::new(),
         lanes: Vec::new(),
+        errors: Ledger::new(),
         paused: false,
         forwards: 0,
         ever_ended: 0,
@@ -103,13 +108,29 @@ pub(crate) fn pass() -> Progress {
     running().map(|mut harvest| harvest.pass()).unwrap_or_default()
 }
 
-/// Keeps the fit of each busy GPU's clock current, so that a wait seldom has to.
+/// Keeps the fit of each busy GPU's clock current, so that a wait seldom has to, and takes the samples
+/// that only a refit needs. A wait gets its turn after every few.
 pub(crate) fn refresh_clocks() {
-    let Some(mut harvest) = running() else { return };
-    let Harvest { gpus, lanes, .. } = &mut *harvest;
-    for lane in lanes.iter().filter(|lane| !lane.flights.is_empty()) {
-        gpus[lane.gpu].refresh(None);
+    const MOST_ROUNDS: usize = 8;
+    for _ in 0..MOST_ROUNDS {
+        let Some(mut harvest) = running() else { return };
+        let Harvest { gpus, lanes, .. } = &mut *harvest;
+        let mut wants_more = false;
+        for (index, gpu) in gpus.iter_mut().enumerate() {
+            let busy = || lanes.iter().any(|lane| lane.gpu == index && !lane.flights.is_empty());
+            if gpu.sampler.is_behind() || gpu.sampler.is_owed() || busy() {
+                wants_more |= gpu.refresh_at_leisure();
+            }
+        }
+        if !wants_more {
+            return;
+        }
     }
+}
+
+/// How far the times of the job that was reported to end at `end_ns` may be from the truth.
+pub fn timestamp_error_ns(end_ns: u64) -> Option<u64> {
+    HARVEST.lock()?.errors.error_ns(end_ns)
 }
 
 /// Harvests for as long as running dispatches keep finishing, but never for long.
@@ -144,6 +165,7 @@ pub fn write_off() {
     };
     if !harvest.paused {
         harvest.pass();
+        harvest.gpus.iter_mut().for_each(GpuClock::close);
     }
     harvest.flights().for_each(abandon);
 }
@@ -209,7 +231,14 @@ pub(crate) fn forget_all() {
 
 impl Lane {
     fn new(submitted: &'static Mailbox<Flight>, gpu: usize) -> Self {
-        Self { submitted, gpu, flights: VecDeque::new(), timeline: Timeline::default(), placed_up_to: 0 }
+        Self {
+            submitted,
+            gpu,
+            flights: VecDeque::new(),
+            timeline: Timeline::default(),
+            next_index: 0,
+            waited: false,
+        }
     }
 }
 
@@ -236,8 +265,11 @@ impl Harvest {
     }
 
     fn take_in(&mut self, lane: usize) {
-        let Lane { submitted, flights, .. } = &mut self.lanes[lane];
+        let Lane { submitted, flights, gpu, .. } = &mut self.lanes[lane];
         self.passed_over.extend(submitted.take_all());
+        if let Some(latest) = self.passed_over.first().filter(|flight| flight.traced) {
+            self.gpus[*gpu].sampler.note_work(latest.enqueue_ns);
+        }
         while let Some(flight) = self.passed_over.pop() {
             self.forwards += usize::from(matches!(flight.completion, Completion::Substituted { .. }));
             // Threads that share a queue ring out of order, but not by much.
@@ -278,7 +310,7 @@ impl Harvest {
     }
 
     fn time_batch(&mut self) {
-        let Self { gpus, lanes, ended, .. } = self;
+        let Self { gpus, lanes, ended, errors, .. } = self;
         let seen_ns = now_ns();
         let span = |ended: &Ended| match ended.ending {
             Ending::Finished(Ticks { start, end }) if ended.flight.traced => {
@@ -297,21 +329,31 @@ impl Harvest {
                 }
                 last_tick = Some(span.end_tick).filter(|&tick| tick != 0).or(last_tick);
             }
+            clock.sampler.note_work(seen_ns);
             clock.refresh(last_tick);
         }
         for ended in ended.iter_mut() {
             let Some(span) = span(ended) else { continue };
             let lane = &mut lanes[ended.lane];
             // A packet whose end was hidden from us for a while must not be pushed behind later ones.
-            let in_order = ended.flight.index >= lane.placed_up_to;
-            lane.placed_up_to = lane.placed_up_to.max(ended.flight.index);
+            let in_order = ended.flight.index + 1 >= lane.next_index;
+            let follows_other_packets =
+                ended.flight.of != Use::Packet || ended.flight.index != lane.next_index;
+            lane.waited = follows_other_packets || (lane.waited && !ended.flight.ordered);
+            lane.next_index = lane.next_index.max(ended.flight.index + 1);
             let time =
                 gpus[lane.gpu].clock.place(&span, &mut lane.timeline, ended.flight.ordered && in_order);
             if time.is_none() {
                 LOSSES.untimed_dispatches.fetch_add(1, Relaxed);
             }
-            ended.flight.job.time = time;
+            let Span { start_tick, end_tick, .. } = span;
+            let (job, counter) = (&mut ended.flight.job, gpus[lane.gpu].known.id);
+            job.time = time;
+            job.timing = Timing { start_tick, end_tick, seen_ns, counter, may_have_waited: lane.waited };
         }
+        errors.enter(
+            ended.iter().filter(|ended| span(ended).is_some()).filter_map(|ended| ended.flight.job.time),
+        );
         ended.sort_unstable_by_key(|ended| {
             (ended.flight.job.time.map_or(seen_ns, |time| time.end_ns), ended.sequence)
         });

@@ -35,12 +35,12 @@ pub use agents::owner_of_pool;
 pub use code_object::{CodeObject, Kernel, Storage, code_objects};
 pub use events::{
     AgentFacts, AgentIdentity, Dispatch, Interest, Job, Listener, Losses, MemoryCopy, Note, Scratch,
-    ScratchAction, Submitter, Work,
+    ScratchAction, Submitter, Timing, Work,
 };
-pub use harvest::{drain, harvest, harvest_for_flush, write_off};
+pub use harvest::{drain, harvest, harvest_for_flush, timestamp_error_ns, write_off};
 pub use runtime::runtime_version;
 pub use session::{
     Attached, attach, is_attached, is_forked_child, losses, set_interest, set_listener, start_harvesting,
 };
 pub use table::{ApiTable, Part, Search, runtime_is_constructed, search};
-pub use wavetap_clock::Interval;
+pub use wavetap_clock::{Interval, Sample};

@@ -4,12 +4,12 @@ use std::ffi::OsString;
 use std::os::unix::ffi::{OsStrExt, OsStringExt};
 
 use wavetap_hsa_intercept::{
-    self as intercept, AgentFacts, AgentIdentity, ApiTable, Attached, CodeObject, Job, Listener, Scratch,
-    Search, Submitter, Work,
+    self as intercept, AgentFacts, AgentIdentity, ApiTable, Attached, CodeObject, Job, Listener, Sample,
+    Scratch, Search, Submitter, Work,
 };
 use wavetap_preload::{library, process, report};
 
-use crate::{agent, buffer, code_object, copy, job, life, scratch, tables, threads};
+use crate::{agent, buffer, clocks, code_object, copy, job, life, scratch, tables, threads};
 
 struct Sdk;
 
@@ -54,6 +54,10 @@ impl Listener for Sdk {
 
     fn untraced(&self, dispatches: u64, queues: u64) {
         crate::losses::tell_watcher(dispatches, queues);
+    }
+
+    fn sampled(&self, agent: u64, nominal_hz: Option<u64>, sample: Sample) {
+        clocks::sampled(agent, nominal_hz, sample);
     }
 
     fn scratch(&self, event: &Scratch) {

@@ -5,7 +5,7 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
-use wavetap_hsa_intercept::{self as intercept, Interest, Job, Submitter, Work};
+use wavetap_hsa_intercept::{self as intercept, Interest, Job, Submitter, Timing, Work};
 use wavetap_preload::time;
 
 use crate::buffer::{SharedWriter, ThreadWriter};
@@ -113,10 +113,10 @@ impl Batch {
     #[inline]
     pub fn call<T: Copy>(&mut self, job: &Job, call: deferred::Call<T>) -> bool {
         #[repr(C)]
-        struct WithError<T>(T, u64);
+        struct Completed<T>(T, u64, Timing);
         let direct = call.context.completes_directly.load(Relaxed);
         if direct {
-            let mut data = WithError(call.payload, job.time.map_or(0, |time| time.error_ns));
+            let mut data = Completed(call.payload, job.time.map_or(0, |time| time.error_ns), job.timing);
             call.context.call(&call.event, call.phase, payload(&mut data), &mut user_data(call.kept));
         } else {
             deferred::call(&mut self.writer, self.time, call);

@@ -9,6 +9,7 @@ mod allocation;
 mod arguments;
 mod buffer;
 mod call;
+mod clocks;
 mod code_object;
 mod context;
 mod copy;

@@ -252,8 +252,11 @@ fn gpu_work(
     let time = outcome.time().unwrap_or_default();
     let enqueue_ns = if origin.enqueue_ns == 0 { time.start_ns } else { origin.enqueue_ns };
     let (duration_ns, untimed) = (time.end_ns - time.start_ns, (outcome == Outcome::Untimed).into());
-    let end =
-        Raw::new(time.end_ns, id, record::DispatchEnd { duration_ns, error_ns: time.error_ns, untimed });
+    let end = Raw::new(
+        time.end_ns,
+        id,
+        record::DispatchEnd { duration_ns, error_ns: time.error_ns, untimed, ..Default::default() },
+    );
     (
         Raw::new(enqueue_ns, id, begin),
         (outcome != Outcome::Unfinished).then_some(Raw { kind: end_kind, ..end }),

@@ -1,9 +1,10 @@
 //! A record's bytes: its kind, the length of its numbers, the numbers in LEB128, and maybe a text.
 //!
 //! The time is a difference from the chunk's last record, and the id from the last of the same
-//! kind, so every chunk can be read alone, and so can a kind that the reader doesn't know.
+//! kind, so every chunk can be read alone, and so can a kind that the reader doesn't know. An end's
+//! tick is a difference from the chunk's last.
 
-use crate::record::{FIELD_COUNTS, MAX_FIELDS, Record};
+use crate::record::{FIELD_COUNTS, MAX_FIELDS, Record, tick_field};
 
 const HAS_TEXT: u8 = 0x80;
 /// The most text in one record.
@@ -15,12 +16,13 @@ pub(crate) const MAX_HEAD: usize = 2 + 10 * (2 + MAX_FIELDS) + 2;
 #[derive(Clone)]
 pub(crate) struct Deltas {
     pub time: u64,
+    tick: u64,
     ids: [u64; 128],
 }
 
 impl Default for Deltas {
     fn default() -> Self {
-        Self { time: 0, ids: [0; 128] }
+        Self { time: 0, tick: 0, ids: [0; 128] }
     }
 }
 
@@ -68,7 +70,9 @@ impl Deltas {
         put(out, &mut at, difference(&mut self.ids[usize::from(kind & !HAS_TEXT)], id));
         // Zeros at the end are left off.
         let mut end = at;
-        for &field in fields {
+        for (place, &field) in fields.iter().enumerate() {
+            let field =
+                if Some(place) == tick_field(kind) { difference(&mut self.tick, field) } else { field };
             put(out, &mut at, field);
             if field != 0 {
                 end = at;
@@ -99,6 +103,9 @@ impl Deltas {
                 break;
             }
             *field = take(&mut numbers)?;
+        }
+        if let Some(place) = tick_field(raw.kind) {
+            raw.fields[place] = advance(&mut self.tick, raw.fields[place]);
         }
         raw.has_more = !numbers.is_empty();
         let head = 2 + usize::from(length);

@@ -61,6 +61,8 @@ pub(crate) enum ChunkWord {
 
 /// The lane of everything that events refer to. The flight recorder never writes over it.
 pub(crate) const DEFINITIONS: u32 = 0;
+/// The lane of the counters' samples.
+pub(crate) const SAMPLES: u32 = u32::MAX;
 
 pub(crate) fn chunk_offset(index: u64) -> u64 {
     HEADER_BYTES as u64 + index * CHUNK_BYTES as u64

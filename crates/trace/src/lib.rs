@@ -38,3 +38,4 @@ pub use job::Job;
 pub use layout::VERSION;
 pub use model::*;
 pub use read::{Capture, Events, Process};
+pub use wavetap_clock::Sample;

@@ -77,6 +77,10 @@ records! {
     Label = 12 { of }
     /// Text: the version of the wavetap that wrote the file. The fields are the halves of the host's boot id.
     Recorder = 13 { boot_high, boot_low }
+    /// Id: the handle of an agent whose counter has samples.
+    Counter = 14 { nominal_hz }
+    /// Id: the tick, which was read between the record's time and `width_ns` later.
+    Sample = 15 { width_ns, counter }
 
     /// Id: the correlation id. Text: return addresses of 8 bytes, the innermost first.
     Call = 16 { function, stream, ancestor, bytes, direction, host_memory }
@@ -97,9 +101,9 @@ records! {
     Return = 24 { result }
     Pop = 26 {}
     Stop = 27 {}
-    /// Time: the end on the GPU.
-    DispatchEnd = 28 { duration_ns, error_ns, untimed }
-    TransferEnd = 29 { duration_ns, error_ns, untimed }
+    /// Time: the end on the GPU, as it was placed live. It was seen to be finished `unseen_ns` later.
+    DispatchEnd = 28 { duration_ns, error_ns, untimed, end_tick, ticks, unseen_ns, may_have_waited }
+    TransferEnd = 29 { duration_ns, error_ns, untimed, end_tick, ticks, unseen_ns, may_have_waited, counter }
     AllocationEnd = 30 { address, bytes, agent }
     ScratchEnd = 31 { bytes }
 }
@@ -116,3 +120,9 @@ pub(crate) const FIELD_COUNTS: [u8; 128] = {
 
 /// What a beginning's kind is less than its ending's.
 pub(crate) const ENDING_OFFSET: u8 = 8;
+
+/// The place of `end_tick` among a kind's fields, if it has one.
+#[inline(always)]
+pub(crate) fn tick_field(kind: u8) -> Option<usize> {
+    matches!(kind, DispatchEnd::KIND | TransferEnd::KIND).then_some(3)
+}

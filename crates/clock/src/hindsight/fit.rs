@@ -88,6 +88,8 @@ pub struct Estimate {
     pub(crate) window: i64,
     pub(crate) start: Moment,
     pub(crate) end: Moment,
+    /// The earliest start that its queue leaves it.
+    pub(crate) floor: i64,
 }
 
 impl Estimate {
@@ -98,14 +100,14 @@ impl Estimate {
         let moment = |time| Moment { time, low: time - error, high: time + error };
         let (start, end) = (since_enqueue(live.start_ns), since_enqueue(live.end_ns.max(live.start_ns)));
         let window = since_enqueue(span.seen_ns).max(end);
-        Self { enqueue_ns: span.enqueue_ns, window, start: moment(start), end: moment(end) }
+        Self { enqueue_ns: span.enqueue_ns, window, start: moment(start), end: moment(end), floor: 0 }
     }
 
     /// The start that causality leaves it, with its length kept if that fits.
     #[inline]
-    pub fn start_ns(&self) -> u64 {
+    pub(crate) fn start_ns(&self) -> u64 {
         let length = self.end.time - self.start.time;
-        self.enqueue_ns + self.start.time.min(self.window - length).max(0) as u64
+        self.enqueue_ns + self.start.time.min(self.window - length).max(self.floor) as u64
     }
 }
 
@@ -142,8 +144,8 @@ impl Fit {
         if let Some(live) = live.filter(|_| start.remote || end.remote) {
             for (reading, time_ns) in [(&mut start, live.start_ns), (&mut end, live.end_ns)] {
                 let time = since(span.enqueue_ns, time_ns);
-                let both = reading.bounds.overlap(Bounds::at(time).padded(live.error_ns as f64));
-                if let Some(bounds) = both.filter(|_| reading.remote) {
+                if reading.remote {
+                    let bounds = reading.bounds.overlap(Bounds::at(time).padded(live.error_ns as f64))?;
                     *reading = Reading { time, bounds, remote: false };
                 }
             }
@@ -155,7 +157,13 @@ impl Fit {
         };
         end.time = end.time.max(start.time);
         let window = (span.seen_ns - span.enqueue_ns) as i64;
-        Some(Estimate { enqueue_ns: span.enqueue_ns, window, start: moment(start), end: moment(end) })
+        Some(Estimate {
+            enqueue_ns: span.enqueue_ns,
+            window,
+            start: moment(start),
+            end: moment(end),
+            floor: 0,
+        })
     }
 }
 

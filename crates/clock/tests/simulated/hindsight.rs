@@ -269,8 +269,8 @@ proptest! {
             let fit = hindsight.finish();
             estimates.extend(live.into_iter().map(|it| (fit.estimate(&it.span, Some(it.placed)).unwrap(), gpu as u64, it)));
         }
-        estimates.sort_by_key(|(estimate, ..)| estimate.start_ns());
         let mut sequence = Sequence::default();
+        estimates.sort_by_key(|&(mut estimate, ..)| sequence.admit(&mut estimate, Ties::default()));
         let place = |(estimate, clock, outcome)| {
             Outcome { placed: sequence.place(&estimate, Ties { clock, queue: None, may_have_waited: true }), ..outcome }
         };

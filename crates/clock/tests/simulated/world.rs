@@ -199,8 +199,9 @@ impl World {
         let fit = hindsight.finish();
         let (mut sequence, mut refitted) = (Sequence::default(), Vec::new());
         for outcome @ Outcome { span, placed: live, .. } in outcomes {
-            let estimate = fit.estimate(span, Some(*live)).unwrap_or(Estimate::unchanged(span, *live));
+            let mut estimate = fit.estimate(span, Some(*live)).unwrap_or(Estimate::unchanged(span, *live));
             let ties = Ties { queue: Some((1, [live.start_ns, live.end_ns])), ..Ties::default() };
+            sequence.admit(&mut estimate, ties);
             let placed = sequence.place(&estimate, ties);
             assert!(
                 [span.enqueue_ns, placed.start_ns, placed.end_ns, span.seen_ns].is_sorted(),

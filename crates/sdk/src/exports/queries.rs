@@ -7,7 +7,7 @@ use wavetap_preload::{thread, time};
 
 use super::{Out, export, set_optional};
 use crate::status::{INVALID_ARGUMENT, require};
-use crate::{agent, losses};
+use crate::{agent, clocks, losses};
 
 const VERSION: rocprofiler_version_triplet_t = rocprofiler_version_triplet_t {
     major: ROCPROFILER_SDK_VERSION_MAJOR,
@@ -54,6 +54,16 @@ export! {
     // a process that is killed never gets to ask. It must not call the runtime.
     fn wavetap_watch_untraced(watcher: Option<losses::Watcher>) {
         watcher.map(losses::watch).ok_or(INVALID_ARGUMENT)
+    }
+
+    // Likewise: it is given the samples of each agent's counter, inside the harvest.
+    fn wavetap_watch_clocks(watcher: Option<clocks::Watcher>) {
+        watcher.map(clocks::watch).ok_or(INVALID_ARGUMENT)
+    }
+
+    fn wavetap_query_timestamp_error(end_timestamp: u64, error_ns: *mut u64) {
+        let error_ns = Out::required(error_ns)?;
+        error_ns.set(wavetap_hsa_intercept::timestamp_error_ns(end_timestamp).ok_or(INVALID_ARGUMENT)?)
     }
 
     fn wavetap_query_losses(losses: *mut wavetap_losses_t) {

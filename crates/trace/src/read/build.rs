@@ -12,24 +12,26 @@ use crate::record::{self, Record};
 #[derive(Clone, Copy, Debug)]
 pub(super) struct End {
     time: u64,
-    fields: [u64; 3],
+    fields: [u64; END_FIELDS],
 }
+
+const END_FIELDS: usize = record::FIELD_COUNTS[record::TransferEnd::KIND as usize] as usize;
 
 impl End {
     pub fn new(raw: &Raw) -> Self {
-        let [a, b, c, ..] = raw.fields;
-        Self { time: raw.time.min(LATEST_NS), fields: [a, b, c] }
+        Self { time: raw.time.min(LATEST_NS), fields: std::array::from_fn(|place| raw.fields[place]) }
     }
 
-    fn get<R: Record>(self) -> R {
+    #[inline]
+    pub fn get<R: Record>(self) -> R {
         let mut fields = [0; record::MAX_FIELDS];
-        fields[..3].copy_from_slice(&self.fields);
+        fields[..END_FIELDS].copy_from_slice(&self.fields);
         R::from_fields(&fields)
     }
 
     /// Work can't start before it is enqueued, so a start that says otherwise is moved.
     fn outcome(self, enqueue_ns: u64) -> Outcome {
-        let record::DispatchEnd { duration_ns, error_ns, untimed } = self.get();
+        let record::DispatchEnd { duration_ns, error_ns, untimed, .. } = self.get();
         let start_ns = self.time.saturating_sub(duration_ns).max(enqueue_ns);
         if untimed == 0 {
             Outcome::Timed(GpuTime { start_ns, end_ns: self.time.max(start_ns), error_ns })

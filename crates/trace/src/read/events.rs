@@ -3,9 +3,12 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+use wavetap_clock::{Estimate, Interval, Sequence, Ties};
+
 use super::build::End;
 use super::hash::Map;
 use super::pairing::{Pairing, Reading};
+use super::refit::Fits;
 use super::tables::Tables;
 use crate::model::*;
 
@@ -47,11 +50,15 @@ pub struct Events<'a> {
     pairing: Pairing<'a>,
     tables: &'a Tables,
     late: &'a [(u64, End)],
+    fits: &'a Fits,
+    sequence: Sequence,
     horizon_ns: u64,
     host: Host,
     /// GPU work that starts after the last beginning that was read: its start, its number and its place in `parked`.
     waiting: BinaryHeap<Reverse<(u64, u64, usize)>>,
     parked: Vec<Event>,
+    /// The refit of each, until it has been placed among the others.
+    estimates: Vec<Option<(Estimate, Ties)>>,
     free: Vec<usize>,
     /// Whether the pairing's current event is the host's next.
     held: bool,
@@ -73,11 +80,26 @@ impl<'a> Events<'a> {
         pairing: Pairing<'a>,
         tables: &'a Tables,
         late: &'a [(u64, End)],
+        fits: &'a Fits,
         horizon_ns: u64,
     ) -> Self {
-        let (threads, waiting, parked, free) = Default::default();
+        let (threads, sequence, waiting, parked, estimates, free) = Default::default();
         let host = Host { threads, recent: vec![Call::default(); RECENT_CALLS] };
-        Self { pairing, tables, late, horizon_ns, host, waiting, parked, free, held: false, now: 0 }
+        Self {
+            pairing,
+            tables,
+            late,
+            fits,
+            sequence,
+            horizon_ns,
+            host,
+            waiting,
+            parked,
+            estimates,
+            free,
+            held: false,
+            now: 0,
+        }
     }
 
     /// Reads one more event into `held` or `waiting`.
@@ -87,9 +109,10 @@ impl<'a> Events<'a> {
             self.now = u64::MAX;
             return;
         };
+        let mut late_end = None;
         if let Some(((_, end), rest)) = self.late.split_first().filter(|late| late.0.0 == number) {
             end.apply(event, self.tables);
-            self.late = rest;
+            (self.late, late_end) = (rest, Some(end));
         }
         if end_may_be_overwritten(event, self.horizon_ns) {
             return;
@@ -101,9 +124,16 @@ impl<'a> Events<'a> {
                 self.host.join(origin);
                 let place = self.free.pop().unwrap_or_else(|| {
                     self.parked.push(*event);
+                    self.estimates.push(None);
                     self.parked.len() - 1
                 });
                 self.parked[place] = *event;
+                let end = late_end.or_else(|| self.pairing.current_end());
+                self.estimates[place] =
+                    end.and_then(|end| self.fits.estimate(&self.parked[place], end, self.tables));
+                let refit = self.estimates[place].as_mut();
+                let start_ns =
+                    refit.map_or(start_ns, |(estimate, ties)| self.sequence.admit(estimate, *ties));
                 return self.waiting.push(Reverse((start_ns, number, place)));
             }
             Event::Call(call) => {
@@ -120,6 +150,19 @@ impl<'a> Events<'a> {
             _ => {}
         }
         (self.now, self.held) = (start_ns, true);
+    }
+
+    /// Gives parked work its refitted times, unless it has them or none. They may start it later than it was due.
+    #[inline]
+    fn settle(&mut self, place: usize) -> Option<u64> {
+        let (estimate, ties) = self.estimates[place].take()?;
+        let Interval { start_ns, end_ns, error_ns } = self.sequence.place(&estimate, ties);
+        if let Event::Dispatch(Dispatch { outcome, .. }) | Event::Copy(MemoryCopy { outcome, .. }) =
+            &mut self.parked[place]
+        {
+            *outcome = Outcome::Timed(GpuTime { start_ns, end_ns, error_ns });
+        }
+        Some(start_ns)
     }
 }
 
@@ -148,10 +191,14 @@ impl Iterator for Events<'_> {
     #[inline]
     fn next(&mut self) -> Option<Event> {
         loop {
-            if let Some(&Reverse((start_ns, _, place))) = self.waiting.peek()
+            if let Some(&Reverse((start_ns, number, place))) = self.waiting.peek()
                 && (start_ns <= self.now || self.waiting.len() > MOST_WAITING)
             {
                 self.waiting.pop();
+                if let Some(later_ns) = self.settle(place).filter(|&settled_ns| settled_ns > start_ns) {
+                    self.waiting.push(Reverse((later_ns, number, place)));
+                    continue;
+                }
                 self.free.push(place);
                 return Some(self.parked[place]);
             }

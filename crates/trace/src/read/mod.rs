@@ -6,6 +6,7 @@ mod file;
 mod hash;
 mod pairing;
 mod process;
+mod refit;
 mod tables;
 
 use std::path::{Path, PathBuf};

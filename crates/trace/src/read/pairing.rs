@@ -13,7 +13,7 @@ use super::build::{self, End};
 use super::file::{Cursor, Faults, Index};
 use super::hash::Map;
 use super::tables::Tables;
-use crate::layout::{DEFINITIONS, LATEST_NS};
+use crate::layout::{DEFINITIONS, LATEST_NS, SAMPLES};
 use crate::record::{self, ENDING_OFFSET, Record};
 use crate::{Event, Fault};
 
@@ -37,11 +37,15 @@ type Key = (u32, u64);
 pub(super) struct Pairing<'a> {
     file: File,
     pub faults: Faults,
+    /// When GPU work was last seen to be finished. A refit may move an end up to then.
+    pub seen_ns: u64,
     cursors: Vec<Cursor<'a>>,
     /// The time of each lane's current record.
     next: BinaryHeap<Reverse<(u64, usize)>>,
     now: u64,
     window: VecDeque<Event>,
+    /// The ends of its GPU work, for their ticks. An event's is at its number, modulo the window's size.
+    ends: Vec<End>,
     /// The number of the window's first event.
     first: u64,
     /// Whether that one has been given out.
@@ -53,15 +57,28 @@ pub(super) struct Pairing<'a> {
 
 impl<'a> Pairing<'a> {
     pub fn new(file: File, index: &'a Index, mut faults: Faults) -> Self {
-        let lanes = index.lanes.iter().filter(|lane| *lane.0 != DEFINITIONS);
+        let lanes = index.lanes.iter().filter(|lane| ![DEFINITIONS, SAMPLES].contains(lane.0));
         let cursors: Vec<_> = lanes
             .map(|lane| Cursor::new(lane.1))
             .filter_map(|mut cursor| cursor.advance(&file, &mut faults).then_some(cursor))
             .collect();
         let next =
             cursors.iter().enumerate().map(|(lane, cursor)| Reverse((cursor.raw.time, lane))).collect();
-        let (window, open, early) = Default::default();
-        Self { file, faults, cursors, next, now: 0, window, first: 0, lent: false, open, early }
+        let (window, ends, open, early) = Default::default();
+        Self {
+            file,
+            faults,
+            seen_ns: 0,
+            cursors,
+            next,
+            now: 0,
+            window,
+            ends,
+            first: 0,
+            lent: false,
+            open,
+            early,
+        }
     }
 
     /// The next event and its number. It is still in flight if its end is late or missing.
@@ -93,6 +110,23 @@ impl<'a> Pairing<'a> {
         self.window.front()
     }
 
+    /// The end of that event, if it is GPU work that had ended.
+    #[inline]
+    pub fn current_end(&self) -> Option<&End> {
+        self.ends.get(self.first as usize % WINDOW)
+    }
+
+    #[inline]
+    fn keep_end(ends: &mut Vec<End>, number: u64, event: &Event, end: End) {
+        if matches!(event, Event::Dispatch(_) | Event::Copy(_)) {
+            let place = number as usize % WINDOW;
+            if place >= ends.len() {
+                ends.resize(place + 1, end);
+            }
+            ends[place] = end;
+        }
+    }
+
     #[inline]
     fn take(&mut self, lane: usize, reading: &mut impl Reading) {
         let cursor = &self.cursors[lane];
@@ -112,16 +146,23 @@ impl<'a> Pairing<'a> {
                 let early = if self.early.is_empty() { None } else { self.early.remove(&key(raw.kind)) };
                 if let Some(end) = early {
                     end.apply(event, tables);
+                    Self::keep_end(&mut self.ends, number, event, end);
                 } else if event.in_flight() && self.open.len() < MOST_OPEN {
                     self.open.insert(key(raw.kind), number);
                 }
             }
             record::Return::KIND | record::Pop::KIND..=record::ScratchEnd::KIND => {
                 let (key, end) = (key(raw.kind - ENDING_OFFSET), End::new(raw));
+                if matches!(raw.kind, record::DispatchEnd::KIND | record::TransferEnd::KIND) {
+                    let seen_ns = raw.time.saturating_add(raw.get::<record::DispatchEnd>().unseen_ns);
+                    self.seen_ns = self.seen_ns.max(seen_ns.min(LATEST_NS));
+                }
                 match self.open.remove(&key) {
                     Some(number) if number < self.first => reading.ended_late(number, end),
                     Some(number) => {
-                        end.apply(&mut self.window[(number - self.first) as usize], reading.tables())
+                        let event = &mut self.window[(number - self.first) as usize];
+                        end.apply(event, reading.tables());
+                        Self::keep_end(&mut self.ends, number, event, end);
                     }
                     None if matches!(raw.kind, record::Stop::KIND..=record::TransferEnd::KIND) => {
                         if self.early.len() >= MOST_OPEN {

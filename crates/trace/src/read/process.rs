@@ -9,6 +9,7 @@ use super::events::{Events, end_may_be_overwritten};
 use super::file::{Cursor, Faults, Index};
 use super::hash::Map;
 use super::pairing::{LateEnds, Pairing, Reading};
+use super::refit::Fits;
 use super::tables::Tables;
 use crate::layout::{DEFINITIONS, EXITED, SIGNALLED, VERSION, Word};
 use crate::model::*;
@@ -40,6 +41,7 @@ pub struct Process {
     index: Index,
     tables: Tables,
     late: LateEnds,
+    fits: Fits,
 }
 
 /// The first reading of a file.
@@ -156,8 +158,10 @@ impl Process {
                 faults.add(definitions.offset(), Fault::UnknownKind);
             }
         }
+        let fits = Fits::read(&file, &index, &survey.tables, &mut faults);
         let mut pairing = Pairing::new(file, &index, faults);
         let overwritten = survey.read(&mut pairing, index.header(Word::HorizonNs));
+        survey.end_ns = survey.end_ns.max(pairing.seen_ns);
         let damage = pairing.faults.found;
 
         let known = |word| Some(index.header(word)).filter(|&value| value != 0);
@@ -195,18 +199,20 @@ impl Process {
             index,
             tables,
             late,
+            fits,
         })
     }
 
     /// Streams the events in the order of [`Event::start_ns`], the same each time, in bounded memory.
     ///
-    /// Each is whole: it has its end, and GPU work has its call and its range. At equal times, what
+    /// Each is whole: it has its end, and GPU work has its call and its range, and times that are
+    /// refitted from all the samples of its GPU's counter. At equal times, what
     /// began first comes first, so a call or a range precedes all that it holds or launched.
     pub fn events(&self) -> Result<Events<'_>, Error> {
         let file = self.frozen.as_ref().map_or_else(|| File::open(&self.path), File::try_clone);
         let file = file.map_err(Error::io(&self.path))?;
         let pairing = Pairing::new(file, &self.index, Faults::new(&self.path));
-        Ok(Events::new(pairing, &self.tables, &self.late, self.horizon_ns.unwrap_or(0)))
+        Ok(Events::new(pairing, &self.tables, &self.late, &self.fits, self.horizon_ns.unwrap_or(0)))
     }
 
     pub fn agents(&self) -> &[Agent] {

@@ -44,6 +44,8 @@ impl<T> Table<T> {
 pub(super) struct Tables {
     pub identity: Identity,
     pub anchors: Vec<Anchor>,
+    /// The handle and the nominal rate of each agent whose counter has samples.
+    pub counters: Vec<(u64, u64)>,
     pub agents: Table<Agent>,
     pub threads: Table<Thread>,
     pub kernels: Table<Kernel>,
@@ -88,6 +90,7 @@ impl Tables {
                 (self.identity.boot_id, self.identity.recorder) =
                     ((boot_id != 0).then_some(boot_id), string(text));
             }
+            record::Counter::KIND => self.counters.push((id, raw.get::<record::Counter>().nominal_hz)),
             record::Anchor::KIND => {
                 let record::Anchor { realtime_ns, error_ns } = raw.get();
                 self.anchors.push(Anchor { boottime_ns: raw.time, realtime_ns, error_ns });

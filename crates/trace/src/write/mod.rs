@@ -11,8 +11,9 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 pub use lane::Lane;
 use store::Store;
+use wavetap_clock::Sample;
 
-use crate::layout::{DEFINITIONS, Word};
+use crate::layout::{DEFINITIONS, SAMPLES, Word};
 use crate::model::*;
 use crate::record::{self, Record};
 use crate::selection::LeftOut;
@@ -22,6 +23,8 @@ use crate::settings::Settings;
 pub struct Writer {
     store: Arc<Store>,
     definitions: Mutex<Lane>,
+    /// With the counters that have been defined.
+    samples: Mutex<(Lane, Vec<u64>)>,
 }
 
 fn one_more(number: Option<u32>) -> u64 {
@@ -31,7 +34,9 @@ fn one_more(number: Option<u32>) -> u64 {
 impl Writer {
     pub fn create(settings: &Settings, identity: &Identity) -> io::Result<Self> {
         let store = Arc::new(Store::create(settings, &identity.host, identity.pid)?);
-        let writer = Self { definitions: Mutex::new(Lane::new(Arc::clone(&store), DEFINITIONS, 0)), store };
+        let lane = |id| Lane::new(Arc::clone(&store), id, 0);
+        let (definitions, samples) = (Mutex::new(lane(DEFINITIONS)), Mutex::new((lane(SAMPLES), Vec::new())));
+        let writer = Self { definitions, samples, store };
         let words = identity.command.iter().map(Vec::as_slice);
         let text = [identity.host.as_bytes()].into_iter().chain(words).collect::<Vec<_>>().join(&0);
         let (parent, ranks) = (identity.parent.into(), identity.ranks.unwrap_or(0).into());
@@ -57,6 +62,16 @@ impl Writer {
 
     pub fn anchor(&self, Anchor { boottime_ns, realtime_ns, error_ns }: Anchor) {
         self.define(boottime_ns, 0, record::Anchor { realtime_ns, error_ns }, &[]);
+    }
+
+    /// A reading of the counter of the agent with this handle. `nominal_hz` is its rate, or 0.
+    pub fn sample(&self, counter: u64, nominal_hz: u64, Sample { before_ns, tick, after_ns }: Sample) {
+        let (lane, defined) = &mut *self.samples.lock().unwrap_or_else(PoisonError::into_inner);
+        if !defined.contains(&counter) {
+            defined.push(counter);
+            self.define(0, counter, record::Counter { nominal_hz }, &[]);
+        }
+        lane.push(before_ns, tick, record::Sample { width_ns: after_ns.saturating_sub(before_ns), counter });
     }
 
     pub fn agent(&self, agent: &Agent) {
@@ -142,8 +157,9 @@ impl Writer {
     /// As [`Self::finish`], for a process that lives on: the file never changes again, and is let go.
     pub fn release(&self, now_ns: u64) {
         self.store.release_after(|| self.finish(now_ns));
-        let empty = Lane::new(Arc::clone(&self.store), DEFINITIONS, 0);
-        *self.definitions.lock().unwrap_or_else(PoisonError::into_inner) = empty;
+        let empty = |id| Lane::new(Arc::clone(&self.store), id, 0);
+        *self.definitions.lock().unwrap_or_else(PoisonError::into_inner) = empty(DEFINITIONS);
+        self.samples.lock().unwrap_or_else(PoisonError::into_inner).0 = empty(SAMPLES);
     }
 
     /// Says that the recording ended in order. Other threads may still be writing.

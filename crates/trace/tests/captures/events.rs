@@ -56,7 +56,7 @@ fn work_is_never_shown_to_start_before_its_enqueue_even_if_its_end_is_read_first
     let folder = tempfile::tempdir().unwrap();
     let writer = Writer::create(&Settings::new(folder.path().into()), &Identity::default()).unwrap();
     writer.lane(1).push(100, 1, record::Dispatch::default());
-    writer.lane(2).push(98, 1, record::DispatchEnd { duration_ns: 3, error_ns: 9, untimed: 0 });
+    writer.lane(2).push(98, 1, record::DispatchEnd { duration_ns: 3, error_ns: 9, ..Default::default() });
     let [Event::Dispatch(dispatch)] = events(&only_process(folder.path()))[..] else { panic!() };
     assert_eq!(dispatch.outcome, Outcome::Timed(GpuTime { start_ns: 100, end_ns: 100, error_ns: 9 }));
 }

@@ -2,6 +2,7 @@
 
 mod damage;
 mod events;
+mod refit;
 mod sample;
 
 use std::path::Path;
