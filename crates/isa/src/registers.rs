@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::scalar::{EXEC, FLAT_SCRATCH, M0, TTMP, VCC, XNACK_MASK};
-use crate::{Encoding, Instruction, Op, Operand, Place, Select, Unused};
+use crate::{Encoding, Instruction, Op, Operand, Place, Select, Type, Unused};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Access {
@@ -159,7 +159,11 @@ impl Instruction {
         let name = self.op.mnemonic();
         let loads_a_half = name.ends_with("_d16") || name.contains("_d16_hi");
         let writes_a_part = self.sdwa == Some(Unused::Preserve) && self.vdst.select != Select::Dword;
-        let writes_a_half = self.encoding == Encoding::Vop3 && self.op_sel & 0b1000 != 0;
+        // Of the 16-bit operations, those that can choose their result's half leave the other alone.
+        let writes_a_half = self.encoding == Encoding::Vop3
+            && !self.suffixed
+            && matches!(self.vdst.ty, Type::B16 | Type::F16)
+            && !name.contains("_legacy_");
         self.accumulates()
             || loads_a_half
             || writes_a_part

@@ -41,6 +41,8 @@ fn registers_are_marked_as_read_or_written() {
     for (word, text, expected) in [
         (0x3802_0480, "v_addc_co_u32_e32 v1, vcc, 0, v2, vcc", "=v1 =vcc v2 vcc"),
         (0x0800_0802, "v_fmac_f64_e32 v[0:1], s[2:3], v[4:5]", "+v0 +v1 s2 s3 v4 v5"),
+        (0x040e_0501_d206_0000, "v_fma_f16 v0, v1, v2, v3", "+v0 v1 v2 v3"),
+        (0x040e_0501_d1ee_0000, "v_fma_legacy_f16 v0, v1, v2, v3", "=v0 v1 v2 v3"),
         (0x7e00_a301, "v_swap_b32 v0, v1", "+v0 +v1"),
         (0x1800_0101_d3d9_4003, "v_accvgpr_write_b32 a3, v1", "=a3 v1"),
         (0x7ef8_0501, "v_readfirstlane_b32 m0, v1", "=m0 v1"),
