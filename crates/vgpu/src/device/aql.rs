@@ -13,6 +13,7 @@ use std::collections::{BinaryHeap, VecDeque};
 use wavetap_preload::time::now_ns;
 
 use super::compute::{Descriptor, Ended, LANES, Launch, Pipe, Plan, Raised, Refusal, Shape};
+use super::jitter::Jitter;
 use super::kernels::{Dispatch, Name, Progress, Run};
 use super::memory::Fault;
 use super::packet::{self, Kind, PACKET_BYTES, Packet};
@@ -56,15 +57,16 @@ enum Open {
 pub struct AqlQueue {
     id: QueueId,
     ring: Ring,
+    jitter: Jitter,
     /// The index of `slots[0]`.
     read_index: u64,
     slots: VecDeque<Slot>,
     /// How many of `slots` have started.
     started: usize,
     open: VecDeque<(u64, Open)>,
-    /// The end time and index of the other started packets.
+    /// The other started packets: when their end is told, and their index.
     ending: BinaryHeap<Reverse<(u64, u64)>>,
-    /// A barrier packet, which lets nothing start until it has finished.
+    /// A barrier packet or a stuck launch, which lets nothing start until it has finished.
     gate: Option<u64>,
     earliest_start_ns: u64,
     latest_end_ns: u64,
@@ -75,10 +77,11 @@ pub struct AqlQueue {
 }
 
 impl AqlQueue {
-    pub fn new(id: QueueId, ring: Ring) -> Self {
+    pub fn new(id: QueueId, ring: Ring, jitter: Jitter) -> Self {
         Self {
             id,
             ring,
+            jitter,
             read_index: 0,
             slots: VecDeque::new(),
             started: 0,
@@ -110,24 +113,29 @@ impl AqlQueue {
             return Err(Halt::Raised(raised));
         }
         self.poll_open(chip)?;
+        let mut late_start_ns;
         loop {
             // All that can start do so first, so that completions come in the order of their ends.
-            while let Some(start_ns) = self.next_start()
-                && self.start(start_ns, chip)?
-            {
+            late_start_ns = None;
+            while let Some(start_ns) = self.next_start() {
+                late_start_ns = (self.jitter.is_on() && !time.has_reached(start_ns)).then_some(start_ns);
+                if late_start_ns.is_some() || !self.start(start_ns, chip)? {
+                    break;
+                }
                 moved = true;
             }
             match self.ending.peek() {
-                Some(&Reverse((end_ns, index))) if time.has_reached(end_ns) => {
+                Some(&Reverse((told_ns, index))) if time.has_reached(told_ns) => {
                     self.ending.pop();
-                    self.finish(index, end_ns, chip)?;
+                    self.finish(index, told_ns, chip)?;
                     moved = true;
                 }
                 _ => break,
             }
         }
         self.release_slots(chip)?;
-        Ok(Step { moved, due_ns: self.ending.peek().map(|&Reverse((end_ns, _))| end_ns) })
+        let told_ns = self.ending.peek().map(|&Reverse((told_ns, _))| told_ns);
+        Ok(Step { moved, due_ns: told_ns.into_iter().chain(late_start_ns).min() })
     }
 
     fn slot(&mut self, index: u64) -> &mut Slot {
@@ -160,13 +168,14 @@ impl AqlQueue {
     /// When the next packet starts, unless something holds it back.
     fn next_start(&self) -> Option<u64> {
         let slot = self.slots.get(self.started).filter(|_| self.gate.is_none())?;
-        let start_ns = slot.start_ns.max(self.earliest_start_ns);
+        let mut start_ns = slot.start_ns.max(self.earliest_start_ns);
         if slot.packet.has_barrier_bit() {
-            (self.open.is_empty() && self.ending.is_empty())
-                .then(|| start_ns.max(self.latest_end_ns + GAP_NS))
-        } else {
-            Some(start_ns)
+            if !self.open.is_empty() || !self.ending.is_empty() {
+                return None;
+            }
+            start_ns = start_ns.max(self.latest_end_ns + GAP_NS);
         }
+        Some(start_ns + self.jitter.before_start(self.read_index + self.started as u64))
     }
 
     /// Starts the next packet, unless it has to wait for scratch memory or for room.
@@ -186,6 +195,10 @@ impl AqlQueue {
             }
             start_ns = start_ns.max(now_ns());
         }
+        if kind == Kind::Dispatch && chip.kernels.sticks(&packet, chip.memory)? {
+            self.gate = Some(index);
+            return Ok(false);
+        }
         self.started += 1;
         self.earliest_start_ns = start_ns + GAP_NS;
         self.slot(index).start_ns = start_ns;
@@ -194,7 +207,7 @@ impl AqlQueue {
             Kind::Vendor => {
                 chip.kernels.forget_code(0..u64::MAX);
                 chip.compute.forget_code();
-                self.ending.push(Reverse((start_ns, index)));
+                self.end_at(start_ns, index);
             }
             Kind::BarrierAnd | Kind::BarrierOr | Kind::BarrierValue => {
                 self.gate = Some(index);
@@ -291,16 +304,21 @@ impl AqlQueue {
             },
         };
         match progress {
-            Progress::EndsAt(end_ns) => self.ending.push(Reverse((end_ns, index))),
+            Progress::EndsAt(end_ns) => self.end_at(end_ns, index),
             Progress::Running => self.open.push_back((index, open)),
         }
         Ok(())
     }
 
-    fn finish(&mut self, index: u64, end_ns: u64, chip: &mut Chip<'_>) -> Result<(), Fault> {
-        self.latest_end_ns = self.latest_end_ns.max(end_ns);
+    fn end_at(&mut self, end_ns: u64, index: u64) {
+        self.ending.push(Reverse((end_ns + self.jitter.after_end(index), index)));
+    }
+
+    fn finish(&mut self, index: u64, told_ns: u64, chip: &mut Chip<'_>) -> Result<(), Fault> {
+        let end_ns = told_ns - self.jitter.after_end(index);
+        self.latest_end_ns = self.latest_end_ns.max(told_ns);
         if self.gate.take_if(|gate| *gate == index).is_some() {
-            self.earliest_start_ns = self.earliest_start_ns.max(end_ns + GAP_NS);
+            self.earliest_start_ns = self.earliest_start_ns.max(told_ns + GAP_NS);
         }
         if self.scratch == Scratch::Lent(index) {
             self.scratch.give_back(self.record(chip)?, chip.events)?;
@@ -320,6 +338,7 @@ impl AqlQueue {
             detail: if packet.kind() == Some(Kind::Dispatch) { packet.kernel_object() } else { 0 },
             start_ns,
             end_ns,
+            instructions: slot.instructions,
             name: slot.name.as_deref().unwrap_or(""),
         });
         if let Some(signal) = signal {

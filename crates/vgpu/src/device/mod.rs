@@ -5,6 +5,7 @@
 
 mod aql;
 mod compute;
+mod jitter;
 mod kernels;
 mod memory;
 mod pace;
@@ -28,6 +29,7 @@ pub use self::truth::TruthFile;
 
 use self::aql::AqlQueue;
 use self::compute::{Compute, Effort, Raised};
+use self::jitter::Jitter;
 use self::kernels::Kernels;
 use self::memory::{Fault, Memory, PageTable, Problem};
 use self::pace::Pace;
@@ -100,12 +102,6 @@ struct Chip<'a> {
     clock: Clock,
     writes_ticks: bool,
     executes: bool,
-}
-
-impl Chip<'_> {
-    fn complain(&self, number: u64, message: fmt::Arguments<'_>) {
-        QueueId { gpu: self.memory.gpu, number, doorbell: 0 }.complain(message);
-    }
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -231,9 +227,10 @@ impl Device {
     ) -> Result<u32, Errno> {
         let doorbell = (0..MAX_QUEUES).find(|id| !self.queues.contains_key(id)).ok_or(Errno(libc::ENOMEM))?;
         let id = QueueId { gpu, number: self.queues_made, doorbell };
+        let jitter = Jitter::new(self.parts.settings, id.number);
         let engine = match kind {
-            QueueKind::Aql => Engine::Aql(Box::new(AqlQueue::new(id, ring))),
-            QueueKind::Sdma => Engine::Sdma(SdmaQueue::new(id.number, ring)),
+            QueueKind::Aql => Engine::Aql(Box::new(AqlQueue::new(id, ring, jitter))),
+            QueueKind::Sdma => Engine::Sdma(SdmaQueue::new(id, ring, jitter)),
         };
         self.queues.insert(doorbell, Queue { id, active, halted: false, engine });
         self.queues_made += 1;

@@ -2,9 +2,10 @@
 
 use wavetap_preload::time::now_ns;
 
+use super::jitter::Jitter;
 use super::memory::{Fault, Memory};
 use super::truth::Row;
-use super::{Chip, Halt, Ring, Step};
+use super::{Chip, Halt, QueueId, Ring, Step};
 use crate::host::access::Operation;
 
 const NOP: u8 = 0;
@@ -75,14 +76,17 @@ impl Command {
 
 #[derive(Debug)]
 pub struct SdmaQueue {
-    number: u64,
+    id: QueueId,
     ring: Ring,
     read_index: u64,
+    jitter: Jitter,
+    /// When the command at the read index may run, if jitter holds it back.
+    held_until_ns: Option<u64>,
 }
 
 impl SdmaQueue {
-    pub fn new(number: u64, ring: Ring) -> Self {
-        Self { number, ring, read_index: 0 }
+    pub fn new(id: QueueId, ring: Ring, jitter: Jitter) -> Self {
+        Self { id, ring, read_index: 0, jitter, held_until_ns: None }
     }
 
     pub fn step(&mut self, chip: &mut Chip<'_>) -> Result<Step, Halt> {
@@ -92,11 +96,30 @@ impl SdmaQueue {
             if self.read_index >= written {
                 break;
             }
-            let Some(words) = self.run(&self.fetch(chip.memory)?, chip)? else { break };
+            let command = self.fetch(chip.memory)?;
+            if self.holds_back(&command) {
+                break;
+            }
+            let Some(words) = self.run(&command, chip)? else { break };
             self.read_index += 4 * words;
             chip.memory.span(self.ring.read_index, INDEX)?.store(0, Operation::Store64(self.read_index))?;
         }
-        Ok(Step { moved: self.read_index != first, due_ns: None })
+        Ok(Step { moved: self.read_index != first, due_ns: self.held_until_ns })
+    }
+
+    /// Jitter delays a copy, and the change of its signal.
+    fn holds_back(&mut self, command: &Command) -> bool {
+        let delay_ns = match command.0[0] as u8 {
+            COPY | FILL => self.jitter.before_start(self.read_index),
+            FENCE | ATOMIC_ADD => self.jitter.after_end(self.read_index),
+            _ => 0,
+        };
+        if delay_ns != 0 {
+            let now = now_ns();
+            self.held_until_ns =
+                Some(self.held_until_ns.unwrap_or(now + delay_ns)).filter(|&until| now < until);
+        }
+        self.held_until_ns.is_some()
     }
 
     fn fetch(&self, memory: Memory<'_>) -> Result<Command, Fault> {
@@ -145,10 +168,7 @@ impl SdmaQueue {
                     .map(|()| 3)?
             }
             _ => {
-                chip.complain(
-                    self.number,
-                    format_args!("the copy engine has no command {:#x}", command.0[0]),
-                );
+                self.id.complain(format_args!("the copy engine has no command {:#x}", command.0[0]));
                 return Err(Halt::Hung);
             }
         }))
@@ -165,13 +185,14 @@ impl SdmaQueue {
         chip.truth.add(Row {
             kind: "copy",
             gpu: chip.memory.gpu,
-            queue: self.number,
+            queue: self.id.number,
             index: self.read_index,
             header: command.0[0] as u16,
             signal: 0,
             detail: bytes,
             start_ns,
             end_ns: now_ns(),
+            instructions: 0,
             name: "",
         });
         chip.truth.flush();

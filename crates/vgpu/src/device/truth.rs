@@ -14,7 +14,7 @@ use crate::clock::Clock;
 use crate::gpu::Gpu;
 
 const HEADER: &str =
-    "kind,pid,gpu,queue,index,header,signal,detail,start_ns,end_ns,start_tick,end_tick,name\n";
+    "kind,pid,gpu,queue,index,header,signal,detail,start_ns,end_ns,start_tick,end_tick,instructions,name\n";
 
 #[derive(Debug)]
 pub struct TruthFile {
@@ -64,6 +64,7 @@ pub struct Row<'a> {
     pub detail: u64,
     pub start_ns: u64,
     pub end_ns: u64,
+    pub instructions: u64,
     pub name: &'a str,
 }
 
@@ -82,11 +83,12 @@ impl Truth {
     #[inline]
     pub fn add(&mut self, row: Row<'_>) {
         let Some(&TruthFile { pid, .. }) = self.file else { return };
-        let Row { kind, gpu, queue, index, header, signal, detail, start_ns, end_ns, name } = row;
+        let Row { kind, gpu, queue, index, header, signal, detail, start_ns, end_ns, instructions, name } =
+            row;
         let [start_tick, end_tick] = [start_ns, end_ns].map(|ns| self.clock.tick(gpu, ns));
         let (gpu, rows) = (gpu.index(), &mut self.rows);
         let _ = write!(rows, "{kind},{pid},{gpu},{queue},{index},{header},{signal},{detail},");
-        let _ = write!(rows, "{start_ns},{end_ns},{start_tick},{end_tick},");
+        let _ = write!(rows, "{start_ns},{end_ns},{start_tick},{end_tick},{instructions},");
         let _ = match name.contains([',', '"', '\n', '\r']) {
             true => writeln!(rows, "\"{}\"", name.replace('"', "\"\"")),
             false => writeln!(rows, "{name}"),

@@ -34,6 +34,11 @@ structures! {
     AvailableMemory { bytes: u64, gpu_id: u32, pad: u32 }
     Allocate { address: u64, bytes: u64, handle: u64, mmap_offset: u64, gpu_id: u32, flags: u32 }
     Map { handle: u64, gpu_ids: u64, count: u32, done: u32 }
+    ExportDmaBuffer { handle: u64, flags: u32, fd: i32 }
+    DmaBufferInfo { bytes: u64, metadata: u64, metadata_bytes: u32, gpu_id: u32, flags: u32, fd: i32 }
+    ImportDmaBuffer { address: u64, handle: u64, gpu_id: u32, fd: i32 }
+    ExportIpc { handle: u64, name: [u32; 4], gpu_id: u32, flags: u32 }
+    ImportIpc { handle: u64, address: u64, mmap_offset: u64, name: [u32; 4], gpu_id: u32, flags: u32 }
     CreateQueue {
         ring: u64, write_pointer: u64, read_pointer: u64, doorbell_offset: u64,
         ring_bytes: u32, gpu_id: u32, kind: u32, percentage: u32, priority: u32, id: u32,
@@ -51,7 +56,11 @@ structures! {
 
 pub mod memory_flag {
     pub const VRAM: u32 = 1 << 0;
+    pub const HOST: u32 = 1 << 1;
     pub const USERPTR: u32 = 1 << 2;
+    pub const PUBLIC: u32 = 1 << 29;
+    /// The flags that an importer is told.
+    pub const PLACE: u32 = VRAM | HOST | PUBLIC;
     pub const WRITABLE: u32 = 1 << 31;
 }
 

@@ -1,16 +1,17 @@
-//! The process's GPU buffers. The runtime picks a buffer's address, which is also its handle.
+//! The process's GPU buffers. The runtime picks a buffer's address, which is also its handle. A
+//! buffer with no address gets a handle above all addresses.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use wavetap_vgpu_settings::MAX_GPUS;
 
 use super::abi::{Allocate, memory_flag};
-use super::system::{Backing, Pages};
+use super::backing::{Backing, PAGE_BYTES, Storage};
 use crate::Errno;
 use crate::device::Mapping;
 use crate::gpu::{Gpu, GpuSet, VRAM_BYTES};
 
-const PAGE_BYTES: u64 = 4096;
 pub const ADDRESS_LIMIT: u64 = 1 << 47;
 
 /// Where a GPU's doorbells lie in the backing file. libhsakmt 5.2 rings an unmapped address if
@@ -19,71 +20,157 @@ pub fn doorbell_page(gpu_index: usize) -> u64 {
     (gpu_index as u64) << 32
 }
 
+/// Memory that this process has allocated.
 #[derive(Debug)]
-struct Buffer {
-    mapping: Mapping,
-    vram_of: Option<Gpu>,
-    /// None if the memory is the application's own.
-    _pages: Option<Pages>,
+pub struct Allocation {
+    storage: Storage,
+    gpu: Gpu,
+    flags: u32,
+}
+
+impl Allocation {
+    fn vram_bytes(&self) -> u64 {
+        if self.flags & memory_flag::VRAM == 0 { 0 } else { self.storage.bytes() }
+    }
+}
+
+#[derive(Debug)]
+pub enum Source {
+    /// The application's own memory.
+    Lent,
+    Own(Allocation),
+    /// Imported through KFD. `owes_view`: the CPU is to see it at its address, and does not yet.
+    Imported {
+        storage: Storage,
+        owes_view: bool,
+    },
+    /// Part of a buffer that libdrm has imported.
+    Bound(Arc<Storage>),
+}
+
+#[derive(Debug)]
+pub struct Buffer {
+    pub mapping: Mapping,
+    pub source: Source,
 }
 
 #[derive(Debug)]
 pub struct Buffers {
-    by_address: BTreeMap<u64, Buffer>,
+    by_handle: BTreeMap<u64, Buffer>,
+    /// Freed, but perhaps still imported, here or in another process.
+    lingering: Vec<Allocation>,
     next_offset: u64,
+    next_bare_handle: u64,
     vram_used: [u64; MAX_GPUS],
 }
 
 impl Buffers {
     pub fn new() -> Self {
-        Self { by_address: BTreeMap::new(), next_offset: doorbell_page(MAX_GPUS), vram_used: [0; MAX_GPUS] }
+        Self {
+            by_handle: BTreeMap::new(),
+            lingering: Vec::new(),
+            next_offset: doorbell_page(MAX_GPUS),
+            next_bare_handle: ADDRESS_LIMIT,
+            vram_used: [0; MAX_GPUS],
+        }
     }
 
-    pub fn free_vram(&self, gpu: Gpu) -> u64 {
+    pub fn free_vram(&mut self, backing: &Backing, gpu: Gpu) -> u64 {
+        self.discard_unused(backing);
         VRAM_BYTES - self.vram_used[gpu.index()]
     }
 
     pub fn allocate(&mut self, backing: &Backing, gpu: Gpu, request: &mut Allocate) -> Result<(), Errno> {
         let Allocate { address, bytes, flags, .. } = *request;
-        if address == 0 || bytes == 0 || address.saturating_add(bytes) > ADDRESS_LIMIT {
+        let is_lent = flags & memory_flag::USERPTR != 0;
+        if bytes == 0 || bytes > ADDRESS_LIMIT || (is_lent && address == 0) {
             return Err(Errno(libc::EINVAL));
         }
         let bytes = bytes.next_multiple_of(PAGE_BYTES);
-        let below_end = self.by_address.range(..address + bytes).next_back();
-        if below_end.is_some_and(|(_, buffer)| buffer.mapping.end() > address) {
-            return Err(Errno(libc::EADDRINUSE));
-        }
-        let vram_of = (flags & memory_flag::VRAM != 0).then_some(gpu);
-        if (vram_of.is_some() && bytes > self.free_vram(gpu)) || self.next_offset + bytes > Backing::BYTES {
+        self.check_room(address, bytes)?;
+        let next_offset = self.next_offset + PAGE_BYTES + bytes;
+        if (flags & memory_flag::VRAM != 0 && bytes > self.free_vram(backing, gpu))
+            || next_offset > Backing::BYTES
+        {
             return Err(Errno(libc::ENOMEM));
         }
 
         // With the application's own memory, `mmap_offset` brings its CPU address in.
-        let mut pages = None;
-        if flags & memory_flag::USERPTR == 0 {
-            pages = Some(backing.map(self.next_offset, bytes)?);
-            request.mmap_offset = self.next_offset;
-            self.next_offset += bytes;
-        }
-        let host = pages.as_ref().map_or(request.mmap_offset as usize, Pages::address);
+        let (host, source) = if is_lent {
+            (request.mmap_offset as usize, Source::Lent)
+        } else {
+            let allocation = Allocation { storage: backing.take(self.next_offset, bytes)?, gpu, flags };
+            request.mmap_offset = self.next_offset + PAGE_BYTES;
+            self.next_offset = next_offset;
+            self.vram_used[gpu.index()] += allocation.vram_bytes();
+            (allocation.storage.host(), Source::Own(allocation))
+        };
         let writable = flags & memory_flag::WRITABLE != 0;
-        let mapping = Mapping { address, bytes, host, writable, gpus: GpuSet::default() };
-        self.by_address.insert(address, Buffer { mapping, vram_of, _pages: pages });
-        if vram_of.is_some() {
-            self.vram_used[gpu.index()] += bytes;
-        }
-        request.handle = address;
+        request.handle =
+            self.insert(Mapping { address, bytes, host, writable, gpus: GpuSet::default() }, source);
         Ok(())
     }
 
-    pub fn mapping(&mut self, handle: u64) -> Result<&mut Mapping, Errno> {
-        self.by_address.get_mut(&handle).map(|buffer| &mut buffer.mapping).ok_or(Errno(libc::EINVAL))
+    /// Gives imported memory a handle, and an address unless that is 0.
+    pub fn adopt(&mut self, address: u64, bytes: u64, host: usize, source: Source) -> Result<u64, Errno> {
+        self.check_room(address, bytes)?;
+        Ok(self.insert(Mapping { address, bytes, host, writable: true, gpus: GpuSet::default() }, source))
+    }
+
+    fn check_room(&self, address: u64, bytes: u64) -> Result<(), Errno> {
+        if address == 0 {
+            return Ok(());
+        }
+        if !address.is_multiple_of(PAGE_BYTES) || address.saturating_add(bytes) > ADDRESS_LIMIT {
+            return Err(Errno(libc::EINVAL));
+        }
+        match self.by_handle.range(..address + bytes).next_back() {
+            Some((_, below)) if below.mapping.end() > address => Err(Errno(libc::EADDRINUSE)),
+            _ => Ok(()),
+        }
+    }
+
+    fn insert(&mut self, mapping: Mapping, source: Source) -> u64 {
+        let mut handle = mapping.address;
+        if handle == 0 {
+            handle = self.next_bare_handle;
+            self.next_bare_handle += 1;
+        }
+        self.by_handle.insert(handle, Buffer { mapping, source });
+        handle
+    }
+
+    pub fn get(&mut self, handle: u64) -> Result<&mut Buffer, Errno> {
+        self.by_handle.get_mut(&handle).ok_or(Errno(libc::EINVAL))
+    }
+
+    /// Makes a buffer ready for importers.
+    pub fn share(&mut self, handle: u64) -> Result<&Storage, Errno> {
+        match &self.get(handle)?.source {
+            Source::Own(Allocation { storage, gpu, flags }) => {
+                storage.describe(gpu.id(), *flags);
+                Ok(storage)
+            }
+            Source::Imported { storage, .. } => Ok(storage),
+            Source::Lent | Source::Bound(_) => Err(Errno(libc::EPERM)),
+        }
     }
 
     /// The device must no longer have the buffer in its page table.
-    pub fn free(&mut self, handle: u64) {
-        if let Some(Buffer { mapping, vram_of: Some(gpu), .. }) = self.by_address.remove(&handle) {
-            self.vram_used[gpu.index()] -= mapping.bytes;
+    pub fn free(&mut self, backing: &Backing, handle: u64) {
+        if let Some(Buffer { source: Source::Own(allocation), .. }) = self.by_handle.remove(&handle) {
+            self.lingering.push(allocation);
         }
+        self.discard_unused(backing);
+    }
+
+    fn discard_unused(&mut self, backing: &Backing) {
+        self.lingering.retain(|allocation| {
+            let is_gone = backing.discard(&allocation.storage);
+            if is_gone {
+                self.vram_used[allocation.gpu.index()] -= allocation.vram_bytes();
+            }
+            !is_gone
+        });
     }
 }

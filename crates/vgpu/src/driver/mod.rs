@@ -4,8 +4,11 @@
 //! [`Host::call`]. A forked child starts with no driver, as it does with the real one.
 
 mod abi;
+mod backing;
 mod buffers;
+mod render;
 mod request;
+mod sharing;
 mod system;
 
 use std::ffi::c_int;
@@ -19,16 +22,19 @@ use wavetap_preload::time::now_ns;
 use wavetap_preload::{constructor, report};
 use wavetap_vgpu_settings::Settings;
 
+pub use self::backing::Metadata;
 pub use self::request::Request;
 pub use self::system::memory_file;
 
 use self::abi::{event_kind, queue_kind, wait_result};
-use self::buffers::Buffers;
-use self::system::{Backing, PerProcess};
+use self::backing::Backing;
+use self::buffers::{Buffers, Source};
+use self::render::Render;
+use self::system::PerProcess;
 use crate::clock::Clock;
 use crate::device::{self, Device, Mapping, QueueKind, Ring, TruthFile};
 use crate::events::{Cause, Events, Exception, Kind, Wait};
-use crate::gpu::{Gpu, GpuSet};
+use crate::gpu::Gpu;
 use crate::host::Host;
 use crate::{Errno, settings};
 
@@ -49,6 +55,8 @@ pub struct Driver {
     backing: Backing,
     truth: Option<TruthFile>,
     events: Events,
+    /// Locked before `buffers`.
+    render: Mutex<Render>,
     buffers: Mutex<Buffers>,
     clock_samples: AtomicU64,
     /// Started when the chip is first needed: a process that only reads clocks has none.
@@ -56,8 +64,8 @@ pub struct Driver {
 }
 
 impl Driver {
-    /// A new descriptor of the device, which makes the driver if this process has none.
-    pub fn open() -> Result<OwnedFd, Errno> {
+    /// A new descriptor of a GPU's render node, or of KFD. It makes the driver if this process has none.
+    pub fn open(node: Option<Gpu>) -> Result<OwnedFd, Errno> {
         let settings = settings()?;
         let make = || {
             Self::new(settings).map_err(|cause| {
@@ -65,7 +73,7 @@ impl Driver {
                 Errno(libc::ENODEV)
             })
         };
-        Ok(DRIVER.get_or_make(make)?.backing.open()?)
+        Ok(DRIVER.get_or_make(make)?.backing.open_at(node.map_or(0, Gpu::render_minor).into())?.into())
     }
 
     fn new(settings: &'static Settings) -> std::io::Result<Self> {
@@ -74,10 +82,15 @@ impl Driver {
             backing: Backing::new()?,
             truth: settings.truth.as_deref().map(TruthFile::open).transpose()?,
             events: Events::new(),
+            render: Mutex::default(),
             buffers: Mutex::new(Buffers::new()),
             clock_samples: AtomicU64::new(0),
             host: OnceCell::new(),
         })
+    }
+
+    pub fn current() -> Result<&'static Self, Errno> {
+        DRIVER.get().ok_or(Errno(libc::ENODEV))
     }
 
     /// The driver, if `fd` is one of its descriptors.
@@ -141,7 +154,7 @@ impl Driver {
     }
 
     fn available_memory(&self, request: &mut abi::AvailableMemory) -> Result<(), Errno> {
-        request.bytes = self.buffers.lock().free_vram(self.gpu(request.gpu_id)?);
+        request.bytes = self.buffers.lock().free_vram(&self.backing, self.gpu(request.gpu_id)?);
         Ok(())
     }
 
@@ -151,27 +164,37 @@ impl Driver {
 
     fn free(&'static self, handle: u64) -> Result<(), Errno> {
         let mut buffers = self.buffers.lock();
-        self.remap(buffers.mapping(handle)?, GpuSet::default())?;
-        buffers.free(handle);
+        self.set_access(&mut buffers.get(handle)?.mapping, Gpu::all(self.settings.gpus), false)?;
+        buffers.free(&self.backing, handle);
         Ok(())
     }
 
     /// Maps a buffer to some GPUs, or unmaps it from them.
     fn map(&'static self, gpu_ids: &[u32], request: &mut abi::Map, mapped: bool) -> Result<(), Errno> {
         let mut buffers = self.buffers.lock();
-        let mapping = buffers.mapping(request.handle)?;
-        let mut gpus = mapping.gpus;
-        for &id in gpu_ids {
-            gpus.set(self.gpu(id)?, mapped);
+        let buffer = buffers.get(request.handle)?;
+        let gpus = gpu_ids.iter().map(|&id| self.gpu(id)).collect::<Result<Vec<_>, _>>()?;
+        if buffer.mapping.address == 0 {
+            return Err(Errno(libc::EINVAL));
         }
-        self.remap(mapping, gpus)?;
+        if let Source::Imported { storage, owes_view: owes_view @ true } = &mut buffer.source {
+            storage.show_at(buffer.mapping.address)?;
+            *owes_view = false;
+        }
+        self.set_access(&mut buffer.mapping, gpus, mapped)?;
         request.done = request.count;
         Ok(())
     }
 
-    fn remap(&'static self, mapping: &mut Mapping, gpus: GpuSet) -> Result<(), Errno> {
-        let changed = Mapping { gpus, ..*mapping };
-        if gpus != mapping.gpus {
+    fn set_access(
+        &'static self,
+        mapping: &mut Mapping,
+        gpus: impl IntoIterator<Item = Gpu>,
+        mapped: bool,
+    ) -> Result<(), Errno> {
+        let mut changed = *mapping;
+        gpus.into_iter().for_each(|gpu| changed.gpus.set(gpu, mapped));
+        if changed.gpus != mapping.gpus {
             self.on_device(|device| {
                 device.map(changed);
                 Ok(())

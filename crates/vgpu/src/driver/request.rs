@@ -59,8 +59,13 @@ impl Request {
                     self.with(argument, |a: &mut abi::Map| driver.map(list(a.gpu_ids, a.count)?, a, false))
                 }
                 0x1a => self.with(argument, |a: &mut abi::Id| driver.set_cu_mask(a.id)),
+                0x1c => self.with(argument, |a| driver.dma_buffer_info(a)),
+                0x1d => self.with(argument, |a| driver.import_dma_buffer(a)),
                 0x21 => self.with(argument, Driver::xnack_mode),
                 0x23 => self.with(argument, |a| driver.available_memory(a)),
+                0x24 => self.with(argument, |a| driver.export_dma_buffer(a)),
+                0x80 => self.with(argument, |a| driver.import_ipc_handle(a)),
+                0x81 => self.with(argument, |a| driver.export_ipc_handle(a)),
                 // Memory policy, scratch address, tile layout, acquiring the address space, a queue's
                 // GWS and runtime enable. The device needs none of them: every queue has GWS.
                 0x04 | 0x11 | 0x12 | 0x15 | 0x1e | 0x25 => self.with(argument, |_: &mut abi::Nothing| Ok(())),

@@ -1,5 +1,5 @@
 //! The few functions of libdrm that the runtimes call. Replacing them saves answering DRM's ioctls.
-//! All GPUs are alike, so they share one device handle, which is never followed.
+//! A device handle is its GPU's id, and is never followed.
 //!
 //! # Safety
 //! Each export has the contract of libdrm's function of that name.
@@ -11,18 +11,26 @@ use std::ptr::NonNull;
 use wavetap_preload::boundary;
 
 use super::files::Node;
-use crate::Errno;
 use crate::driver::Driver;
-use crate::gpu::DEVICE_ID;
+use crate::gpu::{DEVICE_ID, Gpu};
+use crate::{Errno, settings};
 
 /// libdrm returns a negated error code.
-fn open(node: Node<'_>) -> c_int {
-    boundary(Err(Errno(libc::EIO)), || node.open()).map_or_else(|Errno(code)| -code, IntoRawFd::into_raw_fd)
+fn number(body: impl FnOnce() -> Result<c_int, Errno>) -> c_int {
+    boundary(Err(Errno(libc::EIO)), body).unwrap_or_else(|Errno(code)| -code)
+}
+
+pub fn status(body: impl FnOnce(&'static Driver) -> Result<(), Errno>) -> c_int {
+    number(|| body(Driver::current()?).map(|()| 0))
+}
+
+pub fn gpu_of(device: usize) -> Result<Gpu, Errno> {
+    Gpu::all(settings()?.gpus).find(|gpu| gpu.id() as usize == device).ok_or(Errno(libc::ENODEV))
 }
 
 #[unsafe(no_mangle)]
 extern "C" fn drmOpenRender(minor: c_int) -> c_int {
-    open(Node::Render { minor: minor as u32 })
+    number(|| Node::Render { minor: minor as u32 }.open().map(IntoRawFd::into_raw_fd))
 }
 
 #[unsafe(no_mangle)]
@@ -36,17 +44,19 @@ unsafe extern "C" fn amdgpu_device_initialize(
     fd: c_int,
     major: *mut u32,
     minor: *mut u32,
-    device: *mut *mut c_void,
+    device: *mut usize,
 ) -> c_int {
     if major.is_null() || minor.is_null() || device.is_null() {
         return -libc::EINVAL;
     }
-    let Some(driver) = Driver::behind(fd) else { return -libc::ENODEV };
+    let Some(gpu) = Driver::behind(fd).and_then(|driver| driver.gpu_behind(fd).ok()) else {
+        return -libc::ENODEV;
+    };
     // SAFETY: none is null, so the caller promised writable places.
     unsafe {
         major.write(3);
         minor.write(57);
-        device.write(NonNull::from(driver).as_ptr().cast());
+        device.write(gpu.id() as usize);
     }
     0
 }
@@ -56,10 +66,9 @@ extern "C" fn amdgpu_device_deinitialize(_device: *mut c_void) -> c_int {
     0
 }
 
-/// The runtime closes its own descriptor after this call, so it gets another.
 #[unsafe(no_mangle)]
-extern "C" fn amdgpu_device_get_fd(_device: *mut c_void) -> c_int {
-    open(Node::Kfd)
+extern "C" fn amdgpu_device_get_fd(device: usize) -> c_int {
+    number(|| Driver::current()?.kept_descriptor(gpu_of(device)?))
 }
 
 #[unsafe(no_mangle)]
@@ -82,7 +91,7 @@ struct GpuInfo {
 unsafe extern "C" fn amdgpu_query_gpu_info(_device: *mut c_void, info: *mut GpuInfo) -> c_int {
     const FAMILY_AI: u32 = 141;
     let Some(info) = NonNull::new(info) else { return -libc::EINVAL };
-    let Ok(counter_khz) = crate::settings().map(|settings| settings.tick_khz) else { return -libc::ENODEV };
+    let Ok(counter_khz) = settings().map(|settings| settings.tick_khz) else { return -libc::ENODEV };
     // SAFETY: it isn't null, so the caller promised room for the whole structure.
     unsafe {
         info.write(GpuInfo { asic_id: DEVICE_ID, family_id: FAMILY_AI, counter_khz, ..GpuInfo::default() })

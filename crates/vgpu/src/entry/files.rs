@@ -44,8 +44,10 @@ impl<'a> Node<'a> {
         let gpus = settings()?.gpus;
         let missing = Errno(libc::ENOENT);
         match self {
-            Self::Render { minor } if !Gpu::all(gpus).any(|gpu| gpu.render_minor() == minor) => Err(missing),
-            Self::Kfd | Self::Render { .. } => Driver::open(),
+            Self::Kfd => Driver::open(None),
+            Self::Render { minor } => {
+                Driver::open(Some(Gpu::all(gpus).find(|gpu| gpu.render_minor() == minor).ok_or(missing)?))
+            }
             Self::Topology(path) => file_holding(&topology_of(gpus).file(path).ok_or(missing)?),
             Self::ModuleState => file_holding("live\n"),
         }

@@ -16,6 +16,7 @@ macro_rules! next {
 mod directory;
 mod drm;
 mod files;
+mod objects;
 mod status;
 
 use std::ffi::{CStr, c_char, c_int, c_ulong, c_void};

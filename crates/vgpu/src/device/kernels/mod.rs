@@ -61,6 +61,7 @@ struct Kernel {
     blit: Option<Blit>,
     duration_ns: u64,
     rendezvous: Option<usize>,
+    stuck_rule: Option<usize>,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -71,11 +72,16 @@ struct Rendezvous {
     released_ns: u64,
 }
 
+/// By kernel object.
+type Known = BTreeMap<(u64, Gpu), Kernel>;
+
 #[derive(Debug)]
 pub struct Kernels {
     settings: &'static Settings,
-    known: BTreeMap<(u64, Gpu), Kernel>,
+    known: Known,
     rendezvous: Vec<Rendezvous>,
+    /// The launches that each rule for stuck queues has counted.
+    launches: Vec<u64>,
 }
 
 impl Kernels {
@@ -84,6 +90,7 @@ impl Kernels {
             settings,
             known: BTreeMap::new(),
             rendezvous: vec![Rendezvous::default(); settings.rendezvous.len()],
+            launches: vec![0; settings.stuck.len()],
         }
     }
 
@@ -94,18 +101,24 @@ impl Kernels {
         self.known.len() < known
     }
 
+    /// Counts a launch, and says whether it is one that never starts.
+    pub fn sticks(&mut self, packet: &Packet, memory: Memory<'_>) -> Result<bool, Fault> {
+        if self.launches.is_empty() {
+            return Ok(false);
+        }
+        Ok(Kernel::find(&mut self.known, packet, memory, self.settings)?.stuck_rule.is_some_and(|rule| {
+            self.launches[rule] += 1;
+            self.launches[rule] == self.settings.stuck[rule].value
+        }))
+    }
+
     pub fn launch(
         &mut self,
         dispatch: Dispatch<'_>,
         memory: Memory<'_>,
     ) -> Result<(Option<Name>, Run), Fault> {
         let Dispatch { packet, queue, index, start_ns } = dispatch;
-        let kernel = match self.known.entry((packet.kernel_object(), memory.gpu)) {
-            Entry::Occupied(entry) => entry.into_mut(),
-            Entry::Vacant(entry) => {
-                entry.insert(Kernel::identify(packet.kernel_object(), memory, self.settings)?)
-            }
-        };
+        let kernel = Kernel::find(&mut self.known, packet, memory, self.settings)?;
         // A kernel that takes no arguments may be given none.
         if packet.kernarg() != 0 {
             memory.span(packet.kernarg(), ARGUMENTS)?.load32(0)?;
@@ -142,6 +155,18 @@ impl Kernels {
 }
 
 impl Kernel {
+    fn find<'a>(
+        known: &'a mut Known,
+        packet: &Packet,
+        memory: Memory<'_>,
+        settings: &Settings,
+    ) -> Result<&'a Self, Fault> {
+        Ok(match known.entry((packet.kernel_object(), memory.gpu)) {
+            Entry::Occupied(entry) => entry.into_mut(),
+            Entry::Vacant(entry) => entry.insert(Self::identify(packet.kernel_object(), memory, settings)?),
+        })
+    }
+
     fn identify(object: u64, memory: Memory<'_>, settings: &Settings) -> Result<Self, Fault> {
         let symbol = symbols::find(object, memory)?;
         let name = symbol.as_ref().map_or("", |symbol| &symbol.name);
@@ -149,6 +174,7 @@ impl Kernel {
             blit: Blit::recognise(symbol.as_ref()).filter(|_| settings.no_execute),
             duration_ns: settings.duration_of(name),
             rendezvous: settings.rendezvous_of(name),
+            stuck_rule: settings.stuck_rule_of(name),
             name: symbol.map(|symbol| symbol.name),
         })
     }
