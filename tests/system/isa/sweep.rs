@@ -177,6 +177,7 @@ fn is_stricter(error: DecodeError, answer: &Answer) -> bool {
         "no such scalar register",
         "misaligned vector registers",
         "no such dst_unused",
+        "exec as an address",
         "vector registers that run past the last",
         "a matrix that is not in vector registers",
         "gds is for global wave sync, and only for that",
@@ -201,6 +202,8 @@ fn every_opcode_reads_as_in_llvm() {
                 equal += 1;
             }
             Err(error) if !is_legal(&answer) || is_stricter(error, &answer) => {}
+            // Older compilers may write m0 so, which LLVM has since ruled out.
+            Ok(_) if answer.text.starts_with("v_readlane_b32 m0/*") => {}
             // LLVM reads a `v_nop` whose SDWA or DPP word is malformed as if it had none.
             _ if matches!(word as u32, 0x7e00_00f9 | 0x7e00_00fa) && answer.size == 4 => {}
             _ => differences.add(word, &answer),
