@@ -3,7 +3,7 @@
 use std::str::FromStr;
 
 const CSV_HEADER: &str =
-    "kind,pid,gpu,queue,index,header,signal,detail,start_ns,end_ns,start_tick,end_tick,name";
+    "kind,pid,gpu,queue,index,header,signal,detail,start_ns,end_ns,start_tick,end_tick,instructions,name";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Kind {
@@ -32,16 +32,25 @@ pub struct TruthRow {
     pub end_ns: u64,
     pub start_tick: u64,
     pub end_tick: u64,
+    /// Wave instructions. Only wavetap's virtual GPU logs them.
+    pub instructions: Option<u64>,
     pub name: String,
 }
 
 impl TruthRow {
     /// Parses the virtual GPU's CSV file.
     pub fn parse_csv(text: &str) -> Vec<Self> {
+        if text.lines().next().is_some_and(|header| header.ends_with("end_tick,name")) {
+            let widen = |line: &str| line.rsplit_once(',').map(|(rest, name)| format!("{rest},0,{name}\n"));
+            return Self::parse_csv(&format!(
+                "{CSV_HEADER}\n{}",
+                String::from_iter(text.lines().skip(1).filter_map(widen))
+            ));
+        }
         let mut lines = text.lines();
         assert_eq!(lines.next().unwrap_or(CSV_HEADER), CSV_HEADER, "the truth log's header");
         let row = |line: &str| {
-            let mut fields = line.splitn(13, ',');
+            let mut fields = line.splitn(14, ',');
             Self::from_fields(&mut fields, true, 10)
         };
         lines.map(|line| row(line).unwrap_or_else(|| panic!("bad truth row: {line}"))).collect()
@@ -85,6 +94,7 @@ impl TruthRow {
             end_ns: number(fields.next())?,
             start_tick: number(fields.next())?,
             end_tick: number(fields.next())?,
+            instructions: if is_csv { Some(number(fields.next())?) } else { None },
             name: fields.next()?.to_owned(),
         })
     }
