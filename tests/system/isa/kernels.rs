@@ -69,7 +69,7 @@ impl Corpus {
             match ours(word) {
                 Ok(instruction) if agrees(&instruction, &answer) => {}
                 Err(DecodeError::Unsupported { family: "image", size })
-                    if answer.text.starts_with("image_") && answer.size == size.into() => {}
+                    if answer.text.starts_with("image_") && answer.size == usize::from(size) => {}
                 _ => differences.add(word, &answer),
             }
         }
