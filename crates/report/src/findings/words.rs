@@ -112,7 +112,8 @@ fn gaps(evidence: &Evidence, names: &Names) -> String {
         spent.join(", "),
     );
     if ranges.total_ns() > 0 {
-        text += &format!(" By marker range, it spent {}.", listed(ranges, names, "\"").join(", "));
+        let whole = if *amount == 0 { "" } else { " and over the whole of the gaps" };
+        text += &format!(" By marker range{whole}, it spent {}.", listed(ranges, names, "\"").join(", "));
     }
     text
 }
