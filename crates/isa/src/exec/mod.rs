@@ -16,6 +16,10 @@ mod scalar;
 mod source;
 mod step;
 mod stop;
+#[cfg(test)]
+mod testing;
+#[cfg(test)]
+mod tests;
 mod valu;
 mod vmem;
 mod wave;
