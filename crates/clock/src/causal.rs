@@ -37,9 +37,9 @@ pub fn place_by_causality(spans: &[Span], resolution_ns: u64) -> Placement {
             Estimate::unchanged(span, Interval { start_ns, end_ns: start_ns + length, error_ns: window })
         })
     };
-    let estimates: Vec<_> = spans.iter().map(estimate).collect();
-    order.sort_by_key(|&at| estimates[at].start_ns());
+    let mut estimates: Vec<_> = spans.iter().map(estimate).collect();
     let mut sequence = Sequence::default();
+    order.sort_by_cached_key(|&at| sequence.admit(&mut estimates[at], Ties::default()));
     let mut intervals = vec![Interval { start_ns: 0, end_ns: 0, error_ns: 0 }; spans.len()];
     for at in order {
         let interval = sequence.place(&estimates[at], Ties::default());

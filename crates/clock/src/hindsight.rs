@@ -8,7 +8,7 @@ mod fit;
 mod sides;
 
 use curve::Draughtsman;
-use fit::Era;
+use fit::{Curve, Era};
 pub use fit::{Estimate, Fit};
 
 use crate::Sample;
@@ -99,7 +99,7 @@ impl Hindsight {
     }
 
     fn is_full(&self) -> bool {
-        self.knots + self.open.as_ref().map_or(0, |open| open.era.knots.len()) >= MOST_KNOTS
+        self.knots + self.open.as_ref().map_or(0, |open| open.era.curve.knots.len()) >= MOST_KNOTS
     }
 
     fn model(&self) -> Model {
@@ -131,8 +131,8 @@ impl Hindsight {
     fn close(&mut self, to_ns: u64) {
         let Some(mut open) = self.open.take() else { return };
         open.draw(self.model(), 0);
-        open.era.knots.shrink_to_fit();
-        self.knots += open.era.knots.len();
+        open.era.curve.knots.shrink_to_fit();
+        self.knots += open.era.curve.knots.len();
         self.fit.push(Era { to_ns, ..open.era });
     }
 }
@@ -144,7 +144,7 @@ impl OpenEra {
             to_ns: u64::MAX,
             origin_tick: first.tick,
             origin_ns: first.before_ns,
-            knots: Vec::new(),
+            curve: Curve::default(),
         };
         Self {
             era,
@@ -188,7 +188,7 @@ impl OpenEra {
             },
         };
         let brackets: Vec<_> = self.samples.iter().map(bracket).collect();
-        self.draughtsman.draw(&brackets, spared, model, &mut self.era.knots);
+        self.draughtsman.draw(&brackets, spared, model, &mut self.era.curve);
         self.samples.drain(..self.samples.len().saturating_sub(2 * CONTEXT));
     }
 }

@@ -4,7 +4,7 @@
 //! bounds tight. Where not even one gap is tight, as after an idle time, the nearest samples and
 //! the rate's range bound it.
 
-use super::fit::Knot;
+use super::fit::{Curve, Knot, Pause};
 use super::sides::{Bracket, Model, Sides, Tangents};
 use crate::bounds::Bounds;
 
@@ -16,6 +16,8 @@ const TIGHT: f64 = 0.6;
 const ALWAYS_TIGHT_NS: f64 = 150.0;
 /// How far into a long gap the curve keeps the rate that it has at the gap's edge, in two pieces.
 const SHOULDERS_NS: [f64; 2] = [4e6, 16e6];
+/// Over a longer gap than this, drift can hide a step of more than 10 µs.
+const PAUSE_NS: f64 = 9e6;
 /// The samples that speak for a post.
 const NEAR_NS: f64 = 20e6;
 const NEAR_COUNT: usize = 12;
@@ -41,10 +43,10 @@ pub(super) struct Draughtsman {
 }
 
 impl Draughtsman {
-    /// Extends `knots` up to the last `spared` brackets. With none, it completes the curve.
-    pub fn draw(&mut self, brackets: &[Bracket], spared: usize, model: Model, knots: &mut Vec<Knot>) {
+    /// Extends `curve` up to the last `spared` brackets. With none, it completes the curve.
+    pub fn draw(&mut self, brackets: &[Bracket], spared: usize, model: Model, curve: &mut Curve) {
         let Some(ready @ [first, ..]) = brackets.get(..brackets.len().saturating_sub(spared)) else { return };
-        let mut pen = Pen { brackets, model, knots };
+        let mut pen = Pen { brackets, model, curve };
         let mut posts = vec![self.post.unwrap_or(first.tick)];
         if self.post.is_none() {
             pen.lead_in(first.tick);
@@ -67,32 +69,33 @@ impl Draughtsman {
 struct Pen<'a> {
     brackets: &'a [Bracket],
     model: Model,
-    knots: &'a mut Vec<Knot>,
+    curve: &'a mut Curve,
 }
 
 impl Pen<'_> {
     fn here(&self) -> Point {
-        let knot = &self.knots[self.knots.len() - 1];
+        let knot = &self.curve.knots[self.curve.knots.len() - 1];
         Point { tick: knot.tick, time: knot.time }
     }
 
-    fn tangents(&self, tick: f64) -> Tangents {
-        Tangents::around(tick, self.brackets, &self.model)
+    /// The likeliest point of the curve at `tick`, and its period there.
+    fn tangent(&self, tick: f64) -> (Point, f64) {
+        let line = Tangents::likeliest(tick, self.brackets, &self.model);
+        (Point { tick, time: line.offset }, line.period)
     }
 
     fn lead_in(&mut self, tick: f64) {
-        let tangents = self.tangents(tick);
-        let (post, period) = (Point { tick, time: tangents.time() }, tangents.period(self.model.period));
+        let (post, period) = self.tangent(tick);
         let back = |time_ns| post.ahead(-self.model.ticks(time_ns), period);
         let (start, shoulder) = (back(BEYOND_NS), back(SHOULDERS_NS[1]));
-        self.knots.push(Knot::at(start.tick, start.time));
+        self.curve.knots.push(Knot::at(start.tick, start.time));
         self.line_near(shoulder, tick, None, true);
         self.line_near(post, tick, None, false);
     }
 
     fn lead_out(&mut self) {
         let post = self.here();
-        let period = self.tangents(post.tick).period(self.model.period);
+        let (_, period) = self.tangent(post.tick);
         for (time_ns, remote) in [(SHOULDERS_NS[0], false), (SHOULDERS_NS[1], false), (BEYOND_NS, true)] {
             self.line_near(post.ahead(self.model.ticks(time_ns), period), post.tick, None, remote);
         }
@@ -105,7 +108,7 @@ impl Pen<'_> {
         let widest = 2.0 * (TIGHT * self.model.narrowest_ns).max(ALWAYS_TIGHT_NS);
         let bounds = sides.as_ref().map(|sides| [sides.at(from), sides.at(to)]);
         match bounds.filter(|ends| ends.iter().all(|end| end.width() <= widest)) {
-            Some(bounds) => self.line(Point { tick: to, time: self.tangents(to).time() }, bounds, false),
+            Some(bounds) => self.line(self.tangent(to).0, bounds, false),
             None if posts.len() == 2 => self.bridge(to, sides.as_ref()),
             None => {
                 self.cover(&posts[..=posts.len() / 2]);
@@ -116,27 +119,37 @@ impl Pen<'_> {
 
     /// Crosses one gap in several pieces, so that those near a post are nearly as certain as it is.
     fn bridge(&mut self, tick: f64, sides: Option<&Sides>) {
-        let (from, arrival) = (self.here(), self.tangents(tick));
-        let to = Point { tick, time: arrival.time() };
+        let (from, (to, arrival)) = (self.here(), self.tangent(tick));
         let gap = to.tick - from.tick;
-        let mean = Some((to.time - from.time) / gap).filter(|&mean| self.model.periods.contains(mean));
-        let guess = mean.unwrap_or(self.model.period);
         let all = SHOULDERS_NS.map(|time_ns| self.model.ticks(time_ns));
         let shoulders = &all[..all.partition_point(|&ticks| 3.0 * ticks < gap)];
         let remote = shoulders.len() == all.len();
+        self.note_pause(tick, sides);
 
         if !shoulders.is_empty() {
-            let period = self.tangents(from.tick).period(guess);
+            let (_, period) = self.tangent(from.tick);
             shoulders
                 .iter()
                 .for_each(|&ticks| self.line_near(from.ahead(ticks, period), from.tick, sides, false));
         }
-        let back = |ticks: f64| to.ahead(-ticks, arrival.period(guess));
+        let back = |ticks: f64| to.ahead(-ticks, arrival);
         let (left, right) = (self.here(), back(shoulders.last().copied().unwrap_or(0.0)));
         let middle = Point { tick: left.tick.midpoint(right.tick), time: left.time.midpoint(right.time) };
         self.line_near(middle, from.tick, sides, remote);
         for (count, &ticks) in shoulders.iter().rev().chain(&[0.0]).enumerate() {
             self.line_near(back(ticks), to.tick, sides, remote && count == 0);
+        }
+    }
+
+    /// Notes how large a step could hide between the sample at `tick` and the one before it.
+    fn note_pause(&mut self, tick: f64, sides: Option<&Sides>) {
+        let at = self.brackets.partition_point(|it| it.tick < tick);
+        let Some([last, next]) = self.brackets.get(at.wrapping_sub(1)..=at) else { return };
+        if next.tick - last.tick > self.model.ticks(PAUSE_NS) {
+            let by_rate = last.allows(tick, self.model.periods).width() + next.times.width();
+            let by_sides = sides.map(|sides| sides.at(last.tick).width().max(sides.at(tick).width()));
+            let hidden_ns = by_sides.map_or(by_rate, |by_sides| by_sides.min(by_rate));
+            self.curve.pauses.push(Pause { from: last.tick, to: tick, hidden_ns });
         }
     }
 
@@ -166,7 +179,7 @@ impl Pen<'_> {
     fn line(&mut self, to: Point, bounds: [Bounds; 2], remote: bool) {
         let from = self.here();
         let times = [from.time, to.time.max(from.time)];
-        self.knots.push(Knot {
+        self.curve.knots.push(Knot {
             below: [0, 1].map(|end| (times[end] - bounds[end].low) as f32),
             above: [0, 1].map(|end| (bounds[end].high - times[end]) as f32),
             remote,

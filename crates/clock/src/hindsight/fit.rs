@@ -28,6 +28,27 @@ impl Knot {
     }
 }
 
+/// Ticks between which there is no sample, so that a step of up to `hidden_ns` would pass for drift.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Pause {
+    pub from: f64,
+    pub to: f64,
+    pub hidden_ns: f64,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Curve {
+    pub knots: Vec<Knot>,
+    pub pauses: Vec<Pause>,
+}
+
+impl Curve {
+    fn hidden_ns(&self, tick: f64) -> f64 {
+        let pause = self.pauses.get(self.pauses.partition_point(|pause| pause.to <= tick));
+        pause.filter(|pause| pause.from < tick).map_or(0.0, |pause| pause.hidden_ns)
+    }
+}
+
 /// The time between two steps. It may have lasted from `from_ns` to `to_ns`, so neighbours overlap.
 #[derive(Debug)]
 pub(super) struct Era {
@@ -35,7 +56,7 @@ pub(super) struct Era {
     pub to_ns: u64,
     pub origin_tick: u64,
     pub origin_ns: u64,
-    pub knots: Vec<Knot>,
+    pub curve: Curve,
 }
 
 /// When a tick was read, counted from its span's enqueue.
@@ -47,21 +68,24 @@ struct Reading {
 }
 
 impl Era {
-    /// `None` if the tick, read in this era, would not be within its span's window.
+    /// `None` if the tick, read in this era, would not be within its span's window. A clock that is
+    /// known to step is not `trusted` to have kept from it where no sample would show that.
     #[inline]
-    fn read(&self, tick: u64, span: &Span) -> Option<Reading> {
+    fn read(&self, tick: u64, span: &Span, trusted: bool) -> Option<Reading> {
         let tick = since(self.origin_tick, tick);
-        let next = self.knots.partition_point(|knot| knot.tick < tick);
-        let (from, to) = (self.knots.get(next.checked_sub(1)?)?, self.knots.get(next)?);
+        let knots = &self.curve.knots;
+        let next = knots.partition_point(|knot| knot.tick < tick);
+        let (from, to) = (knots.get(next.checked_sub(1)?)?, knots.get(next)?);
         // From the nearer knot, since the other may be too far away for any precision.
         let (done, left) =
             ((tick - from.tick) / (to.tick - from.tick), (to.tick - tick) / (to.tick - from.tick));
         let rise = to.time - from.time;
         let time = if done < left { from.time + rise * done } else { to.time - rise * left };
         let time = (time + 0.5).floor() + since(span.enqueue_ns, self.origin_ns);
+        let hidden_ns = if trusted { 0.0 } else { self.curve.hidden_ns(tick) };
         let reach = |[first, last]: [f32; 2]| {
             let reach = f64::from(first) * left + f64::from(last) * done;
-            reach + reach.abs() * ROUNDING_SHARE + ROUNDING_NS
+            reach + reach.abs() * ROUNDING_SHARE + ROUNDING_NS + hidden_ns
         };
         let since_enqueue =
             |time_ns: u64| since(span.enqueue_ns, time_ns.clamp(span.enqueue_ns, span.seen_ns));
@@ -136,9 +160,10 @@ impl Fit {
         if !has_ticks(span) || self.full_at_ns.is_some_and(|full_ns| span.seen_ns >= full_ns) {
             return None;
         }
+        let trusted = self.steps() == 0;
         let eras = &self.eras[self.eras.partition_point(|era| era.to_ns < span.enqueue_ns)..];
         let (mut start, mut end) = match &eras[..eras.partition_point(|era| era.from_ns <= span.seen_ns)] {
-            [era] => (era.read(span.start_tick, span)?, era.read(span.end_tick, span)?),
+            [era] => (era.read(span.start_tick, span, trusted)?, era.read(span.end_tick, span, trusted)?),
             eras => near_steps(eras, span, live)?,
         };
         if let Some(live) = live.filter(|_| start.remote || end.remote) {
@@ -174,7 +199,7 @@ fn near_steps(eras: &[Era], span: &Span, live: Option<Interval>) -> Option<(Read
         return None;
     }
     let readings =
-        |tick| eras.iter().enumerate().filter_map(move |(at, era)| Some((at, era.read(tick, span)?)));
+        |tick| eras.iter().enumerate().filter_map(move |(at, era)| Some((at, era.read(tick, span, false)?)));
     let hint = live.map_or(0.0, |live| since(span.enqueue_ns, live.start_ns));
     let (mut best, mut all) = (None::<(Reading, Reading, (bool, f64))>, [Bounds::NONE; 2]);
     for (first, start) in readings(span.start_tick) {

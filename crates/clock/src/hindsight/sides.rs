@@ -4,7 +4,7 @@
 //! hull, even where the change is too small to be found.
 
 use crate::bounds::Bounds;
-use crate::lines::Lines;
+use crate::lines::{Line, Lines};
 use crate::rate::SWING;
 
 /// How fast the rate may wander: 100 ppm in a second, as a share for each nanosecond.
@@ -12,8 +12,9 @@ const WANDER: f64 = 100e-6 / 1e9;
 /// How far a side looks. Two abrupt changes must be more than three times this apart.
 const REACH_NS: f64 = 250e6;
 const MOST_BRACKETS: usize = 64;
-/// Lines whose periods agree this well know the rate better than any longer view does.
-const SELF_RELIANT: f64 = 200e-6;
+/// How far a longer view of the rate looks at least, and how well it is taken to know the present one.
+const LONG_VIEW_NS: f64 = 100e6;
+const GUESS: f64 = 30e-6;
 
 /// A sample, counted from the origin of its era.
 #[derive(Clone, Copy, Debug)]
@@ -41,6 +42,17 @@ pub(super) struct Model {
 impl Model {
     pub fn ticks(&self, time_ns: f64) -> f64 {
         time_ns / self.period
+    }
+
+    /// The mean period around `tick`, if the samples give it well.
+    fn period_around(&self, tick: f64, brackets: &[Bracket]) -> f64 {
+        let first_after = |tick: f64| brackets.partition_point(|it| it.tick < tick);
+        let from = brackets[first_after(tick - self.ticks(LONG_VIEW_NS)).saturating_sub(1)];
+        let to = brackets[first_after(tick + self.ticks(LONG_VIEW_NS)).min(brackets.len() - 1)];
+        let elapsed = to.times.middle() - from.times.middle();
+        let mean = elapsed / (to.tick - from.tick);
+        let precise = from.times.width() + to.times.width() < 10.0 * GUESS * elapsed;
+        if precise && self.periods.contains(mean) { mean } else { self.period }
     }
 
     /// How far a reading can be from the clock's tangent, `ticks` from where that touches.
@@ -88,8 +100,8 @@ impl Tangents {
         Some(side)
     }
 
-    /// From both sides, the nearest samples first. `brackets` is not empty.
-    pub fn around(centre: f64, brackets: &[Bracket], model: &Model) -> Self {
+    /// The likeliest one, from both sides and the nearest samples first. `brackets` is not empty.
+    pub fn likeliest(centre: f64, brackets: &[Bracket], model: &Model) -> Line {
         let (mut before, mut after) = brackets.split_at(brackets.partition_point(|it| it.tick < centre));
         let mut all = Self::new(centre, after.first().unwrap_or(&brackets[brackets.len() - 1]), model);
         for _ in 0..2 * MOST_BRACKETS {
@@ -105,18 +117,12 @@ impl Tangents {
                 *side = &[];
             }
         }
-        all
-    }
-
-    /// The likeliest time of the centre.
-    pub fn time(&self) -> f64 {
-        self.lines.at(0.0).middle()
-    }
-
-    /// The likeliest period, given a `guess` from a longer view.
-    pub fn period(&self, guess: f64) -> f64 {
-        let periods = self.lines.periods();
-        if periods.width() < SELF_RELIANT * periods.low { periods.middle() } else { periods.nearest(guess) }
+        // Few samples leave the rate open, and a longer view then has the better guess.
+        let periods = all.lines.periods();
+        let guess = Bounds::at(periods.nearest(model.period_around(centre, brackets))).loosened(GUESS);
+        let lines =
+            all.lines.within(guess).filter(|_| periods.width() > 2.0 * guess.width()).unwrap_or(all.lines);
+        Line { offset: lines.at(0.0).middle(), period: lines.periods().middle() }
     }
 
     fn at(&self, tick: f64, model: &Model) -> Bounds {

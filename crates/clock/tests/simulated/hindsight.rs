@@ -162,6 +162,22 @@ proptest! {
     }
 
     #[test]
+    fn a_clock_that_is_seen_to_step_is_not_trusted_over_a_pause(device in device(), seed: u64, size in 20_000..100_000i64) {
+        let mut world = world((device.clone(), Some(device.hz), seed));
+        let mut live = world.bursts(5, SECOND);
+        world.idle(SECOND);
+        world.device.steps.push((world.now, SECOND as i64));
+        live.extend(world.bursts(5, SECOND));
+        world.idle(SECOND);
+        // After the first kernels, but before the first sample.
+        world.device.steps.push((world.now + 500 * US, size));
+        let train = world.train(100, 20 * US..=40 * US, 0..=US);
+        live.extend(world.run(&train));
+        world.idle(SECOND);
+        assert_bounded(&world.refit(&live));
+    }
+
+    #[test]
     fn any_samples_give_a_causal_interval_or_none(
         nominal in prop::option::of(wild()),
         inputs in prop::collection::vec([wild(), wild(), wild(), wild()], 0..100),
@@ -209,7 +225,9 @@ proptest! {
         }
         let placement = place_by_causality(&spans, 32);
         let all = kernels.into_iter().zip(spans).zip(placement.intervals);
-        let outcomes: Vec<_> = all.map(|((kernel, span), placed)| Outcome { kernel, span, placed }).collect();
+        let mut outcomes: Vec<_> = all.map(|((kernel, span), placed)| Outcome { kernel, span, placed }).collect();
+        // A step that drift over the pause can explain may go unseen, and mislead about its burst.
+        outcomes.retain(|it| size >= 1_000_000 || !is_near_a_step(&world.device, it, MS));
         assert_bounded(&outcomes);
         prop_assert!(percentile(&outcomes, 50, bound) <= 10 * US);
         let device = &world.device;
