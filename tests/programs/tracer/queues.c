@@ -1,7 +1,7 @@
 /* The ways in which a program may use its queues. */
-#include <signal.h>
-
 #include "hsa_program.h"
+
+#include <signal.h>
 
 /* Two queues on each GPU take 20 kernels each: ordered or not, with a signal or not, among barriers. */
 static void mixed(void) {
