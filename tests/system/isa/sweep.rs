@@ -184,7 +184,7 @@ fn is_stricter(error: DecodeError, answer: &Answer) -> bool {
         "a lane mask that is not in scalar registers",
     ];
     matches!(error, DecodeError::Illegal(cause) if causes.contains(&cause))
-        || ["v_pk_fmac_f16_sdwa ", "buffer_wbl2"].iter().any(|name| answer.text.starts_with(name))
+        || answer.text.starts_with("v_pk_fmac_f16_sdwa ")
         || (error == DecodeError::Illegal("a source that must be a vector register")
             && answer.text.contains("src_"))
 }

@@ -3,7 +3,7 @@
 use super::operands::{scalar, source, vector};
 use super::{NO_SUCH_MODIFIER, NO_SUCH_OPERAND, Result, Word, require, start};
 use crate::scalar::EXEC;
-use crate::tables::form::{B32, B64, GWS, LDS, NO, NO_SCC, TWO_OFFSETS, X2, X4};
+use crate::tables::form::{B32, B64, GWS, IDLE_POLICY, LDS, NO, NO_SCC, TWO_OFFSETS, X2, X4};
 use crate::tables::{Form, Tables};
 use crate::{DecodeError, Encoding, Instruction};
 
@@ -66,7 +66,8 @@ pub fn mubuf(word: Word, tables: &Tables) -> Result<Instruction> {
     let (mut instruction, form) = start(tables.mubuf, word.field(18, 7), Encoding::Mubuf, 8)?;
     let has_data = form.result != NO || form.sources[0] != NO;
     if !has_data && !form.has(LDS) {
-        require(word.field(12, 5) == 0 && !word.bit(55), NO_SUCH_MODIFIER)?;
+        require(form.has(IDLE_POLICY) || word.field(14, 2) == 0, NO_SUCH_MODIFIER)?;
+        require(word.field(12, 2) == 0 && !word.bit(16) && !word.bit(55), NO_SUCH_MODIFIER)?;
         return Ok(instruction);
     }
     (instruction.scc, instruction.lds, instruction.slc) = (word.bit(15), word.bit(16), word.bit(17));

@@ -75,6 +75,8 @@ traits! {
     TWO_OFFSETS,
     /// Doesn't take the cache policy bit `scc`.
     NO_SCC,
+    /// Has the bits of `glc` and `scc`, which some compilers set, though they do nothing.
+    IDLE_POLICY,
     /// Its 64-bit source is signed, so a literal is sign extended.
     SIGNED,
     /// Global wave sync: needs `gds`, and has its data where others have their address.

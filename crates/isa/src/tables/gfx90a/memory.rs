@@ -169,7 +169,8 @@ pub const MUBUF: Table = table! { 109:
         33 buffer_load_ubyte_d16_hi  34 buffer_load_sbyte_d16  35 buffer_load_sbyte_d16_hi
         36 buffer_load_short_d16  37 buffer_load_short_d16_hi  38 buffer_load_format_d16_hi_x
     }
-    (NO <-) { 40 buffer_wbl2  41 buffer_invl2  62 buffer_wbinvl1  63 buffer_wbinvl1_vol }
+    (NO <-; IDLE_POLICY) { 40 buffer_wbl2 }
+    (NO <-) { 41 buffer_invl2  62 buffer_wbinvl1  63 buffer_wbinvl1_vol }
     (NO <-; LDS) { 61 buffer_store_lds_dword }
     (B32 <- B32) {
         64 buffer_atomic_swap  66 buffer_atomic_add  67 buffer_atomic_sub  68 buffer_atomic_smin
