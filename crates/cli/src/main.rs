@@ -1,6 +1,7 @@
 //! The `wavetap` command: arguments and printing.
 
 mod attach;
+mod clock_check;
 mod diff;
 mod doctor;
 mod error;
@@ -37,6 +38,8 @@ enum Action {
     Report(report::Arguments),
     /// Show what got slower between two runs, and exit with 1 if anything did
     Diff(diff::Arguments),
+    /// Put a log of kernels on the host's clock from causality alone, and say how well that went
+    ClockCheck(clock_check::Arguments),
     /// Run a command on the virtual GPU, untraced
     Vgpu(vgpu::Arguments),
     /// Say which runtime would be traced and how, what would get in the way, and the fix
@@ -60,6 +63,7 @@ fn main() -> ExitCode {
         Action::Attach(arguments) => attach::run(arguments),
         Action::Report(arguments) => report::run(arguments),
         Action::Diff(arguments) => diff::run(arguments),
+        Action::ClockCheck(arguments) => clock_check::run(arguments),
         Action::Vgpu(arguments) => vgpu::run(arguments),
         Action::Doctor(arguments) => doctor::run(arguments),
         Action::Manual(arguments) => manual::run(arguments),
