@@ -2,12 +2,11 @@
 
 use std::borrow::Cow;
 use std::cell::OnceCell;
-use std::collections::HashMap;
 use std::sync::mpsc;
 use std::thread;
 
 use wavetap_trace::{
-    AgentId, AgentKind, Boot, Capture, Dispatch, Event, FunctionId, KernelId, MemoryCopy, Named, Origin,
+    AgentId, AgentKind, Alignment, Capture, Dispatch, Event, FunctionId, KernelId, MemoryCopy, Named, Origin,
     Outcome, Process, TextId,
 };
 
@@ -22,38 +21,32 @@ pub struct Job<'a> {
     /// Those that belong to no process.
     pub notes: Vec<Note>,
     capture: &'a Capture,
-    shifts: HashMap<Boot<'a>, u64>,
+    alignments: Vec<Alignment>,
     progress: &'a dyn Fn(u64),
 }
 
 impl<'a> Job<'a> {
     /// `progress` is told now and then how many more events have been read.
     pub fn new(capture: &'a Capture, options: &'a Options, progress: &'a dyn Fn(u64)) -> Self {
-        let (notes, shifts) = (notes::of_capture(capture), shifts(capture));
-        Self { options, notes, capture, shifts, progress }
+        let (notes, alignments) = (notes::of_capture(capture), capture.alignments());
+        Self { options, notes, capture, alignments, progress }
     }
 
     pub fn source(&self, index: usize) -> Result<Source<'a>> {
         let process = self.capture.processes.get(index).ok_or(Error::NoSuchProcess(index))?;
-        let shift_ns = self.shifts.get(&process.identity.boot()).copied().unwrap_or(0);
+        let Alignment { shift_ns, error_ns: shift_error_ns } = self.alignments[index];
         let kernel_names = vec![OnceCell::new(); process.kernels().len()];
         let (options, progress) = (self.options, self.progress);
-        Ok(Source { options, process, pid: process.identity.pid, shift_ns, progress, kernel_names })
+        Ok(Source {
+            options,
+            process,
+            pid: process.identity.pid,
+            shift_ns,
+            shift_error_ns,
+            progress,
+            kernel_names,
+        })
     }
-}
-
-/// What to add to each host's times to put them on the clock of the host that booted first. A host has
-/// one shift, so that its processes keep their exact order.
-fn shifts(capture: &Capture) -> HashMap<Boot<'_>, u64> {
-    let mut boots = HashMap::new();
-    for process in &capture.processes {
-        if let Some(anchor) = process.anchors().first() {
-            let boot = i128::from(anchor.realtime_ns) - i128::from(anchor.boottime_ns);
-            boots.entry(process.identity.boot()).or_insert(boot);
-        }
-    }
-    let first = boots.values().copied().min().unwrap_or(0);
-    boots.into_iter().map(|(host, boot)| (host, u64::try_from(boot - first).unwrap_or(0))).collect()
 }
 
 /// What an event is called, before that is made into text.
@@ -71,6 +64,7 @@ pub struct Source<'a> {
     pub process: &'a Process,
     pub pid: u32,
     pub shift_ns: u64,
+    pub shift_error_ns: Option<u64>,
     progress: &'a dyn Fn(u64),
     /// A framework loads far more kernels than it runs, and demangling is slow.
     kernel_names: Vec<OnceCell<String>>,

@@ -31,6 +31,8 @@ pub struct Report {
     pub slowest_rank: Option<SlowestRank>,
     /// The error bounds of all GPU times.
     pub timestamp_error: Option<Times>,
+    /// How far any host's times may be off the first host's, if their wall clocks agree.
+    pub host_alignment_error_ns: Option<u64>,
 }
 
 /// Percentiles are within 1/128 of the truth. The rest is exact to the nanosecond.

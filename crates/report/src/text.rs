@@ -55,6 +55,13 @@ impl Report {
                 format!("±{}, at most ±{}", time(error.p50_ns), time(error.max_ns)),
             ));
         }
+        match self.host_alignment_error_ns {
+            Some(0) => {}
+            Some(error_ns) => {
+                figures.push(("between hosts", format!("±{}, if their wall clocks agree", time(error_ns))))
+            }
+            None => figures.push(("between hosts", "not aligned: one has no clock anchor".into())),
+        }
         if let Some(it) = self.slowest_rank {
             let (own, others) = (time(it.own_ns), time(it.median_ns));
             figures.push(("slowest rank", format!("{}: {own} against {others}", it.rank)));

@@ -37,5 +37,5 @@ pub use error::{Damage, Error, Fault};
 pub use job::Job;
 pub use layout::VERSION;
 pub use model::*;
-pub use read::{Capture, Events, Process};
+pub use read::{Alignment, Capture, Events, Process};
 pub use wavetap_clock::Sample;

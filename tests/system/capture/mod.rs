@@ -1,5 +1,6 @@
 //! Captures of real programs: what they hold, and what they survive.
 
+mod clocks;
 mod contents;
 mod processes;
 mod survival;

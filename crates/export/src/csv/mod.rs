@@ -90,7 +90,8 @@ fn describe(
     let (identity, pid) = (&source.process.identity, source.pid);
     row!(sheets.get(Table::Processes)?;
         pid, identity.parent, &*identity.host, identity.rank, &*source.command().join(" "),
-        source.start_ns(), source.end_ns(), source.shift_ns, source.boot_id().as_deref(), &*identity.recorder)?;
+        source.start_ns(), source.end_ns(), source.shift_ns, source.shift_error_ns,
+        source.boot_id().as_deref(), &*identity.recorder)?;
     for (stack, depth, it) in Stacks::new(source.process).rows() {
         row!(sheets.get(Table::StackFrames)?;
             pid, stack, depth, it.function.as_deref(), it.file(), it.line_number(), it.module.as_deref(),

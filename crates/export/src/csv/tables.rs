@@ -93,7 +93,7 @@ impl Table {
             Self::Devices => "Process_Id,Agent_Id,Node_Id,Hip_Device",
             Self::Processes => {
                 "Process_Id,Parent_Id,Host,Rank,Command,Start_Timestamp,End_Timestamp,Clock_Shift_Ns,\
-                 Boot_Id,Recorder_Version"
+                 Clock_Shift_Error_Ns,Boot_Id,Recorder_Version"
             }
             Self::ErrorBounds => "Kind,Process_Id,Dispatch_Id,Correlation_Id,Start_Timestamp,Error_Ns",
             Self::Incomplete => {

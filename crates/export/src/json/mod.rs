@@ -145,10 +145,11 @@ fn metadata(out: &mut Text, job: &Job, source: &Source, incomplete: Gathered) ->
         json!(source.command()),
     ))?;
     out.put(format_args!(
-        r#""wavetap":{{"ppid":{},"rank":{},"clock_shift_ns":{},"boot_id":{},"recorder_version":{},"notes":{notes},"#,
+        r#""wavetap":{{"ppid":{},"rank":{},"clock_shift_ns":{},"clock_shift_error_ns":{},"boot_id":{},"recorder_version":{},"notes":{notes},"#,
         identity.parent,
         json!(identity.rank),
         source.shift_ns,
+        json!(source.shift_error_ns),
         json!(source.boot_id()),
         json!(identity.recorder),
     ))?;

@@ -94,7 +94,9 @@ impl Partition {
             allocations: table("allocations", &[EVENT, "agent queue address bytes"])?,
             processes: table(
                 "processes",
-                &["pid process ppid command$ start_ns end_ns clock_shift_ns boot_id$ recorder_version$"],
+                &[
+                    "pid process ppid command$ start_ns end_ns clock_shift_ns clock_shift_error_ns boot_id$ recorder_version$",
+                ],
             )?,
             agents: table("agents", &["pid process agent type$ type_index hip_device name$ product_name$"])?,
             notes: table("notes", &["pid process kind$ count description$"])?,
@@ -117,6 +119,7 @@ impl Partition {
             start,
             end,
             source.shift_ns,
+            source.shift_error_ns,
             boot.as_deref(),
             version
         ])?;

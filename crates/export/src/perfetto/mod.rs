@@ -52,7 +52,20 @@ fn draw(canvas: &mut Canvas) -> Result {
     })?;
     gpus.finish(canvas);
     add_notes(canvas.packets, Some(canvas.process), source.end_ns(), &source.notes());
+    add_notes(canvas.packets, Some(canvas.process), source.start_ns(), clock_shift(source).as_slice());
     host.finish(canvas)
+}
+
+/// The other formats have this in their table of processes.
+fn clock_shift(source: &Source) -> Option<Note> {
+    let description = match source.shift_error_ns {
+        Some(0) if source.shift_ns == 0 => return None,
+        Some(error_ns) => {
+            format!("times are shifted by {} ± {error_ns} ns onto the first host's clock", source.shift_ns)
+        }
+        None => "times could not be put on the first host's clock, for want of an anchor".to_owned(),
+    };
+    Some(Note { kind: "clock_shift", count: 1, description })
 }
 
 fn add_notes(packets: &mut Packets, parent: Option<Track>, start_ns: u64, notes: &[Note]) {

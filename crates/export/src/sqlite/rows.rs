@@ -111,7 +111,7 @@ impl<'a> Rows<'a> {
         let (start, end) = (int(source.start_ns()), int(source.end_ns()));
         let extra = json!({
             "rank": identity.rank, "clock_shift_ns": source.shift_ns, "boot_id": source.boot_id(),
-            "recorder_version": identity.recorder,
+            "clock_shift_error_ns": source.shift_error_ns, "recorder_version": identity.recorder,
         })
         .to_string();
         self.insert(

@@ -4,7 +4,8 @@
 CREATE VIEW processes AS
 SELECT p.nid, n.machine_id, n.system_name, n.hostname, n.release AS system_release,
     n.version AS system_version, p.guid, p.ppid, p.pid, p.init, p.start, p.end, p.fini, p.command,
-    json_extract(p.extdata, '$.rank') AS rank, json_extract(p.extdata, '$.clock_shift_ns') AS clock_shift_ns
+    json_extract(p.extdata, '$.rank') AS rank, json_extract(p.extdata, '$.clock_shift_ns') AS clock_shift_ns,
+    json_extract(p.extdata, '$.clock_shift_error_ns') AS clock_shift_error_ns
 FROM rocpd_info_process p
 JOIN rocpd_info_node n ON (n.guid, n.id) = (p.guid, p.nid);
 

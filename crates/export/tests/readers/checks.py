@@ -127,8 +127,10 @@ def csv(out):
     )
     assert dict(zip(table("notes", "b/10").Kind, table("notes", "b/10").Count)) == NOTES
     assert list(
-        table("process_info", "b/10").iloc[0][["Host", "Rank", "Clock_Shift_Ns"]]
-    ) == ["b", 1, SHIFT]
+        table("process_info", "b/10").iloc[0][
+            ["Host", "Rank", "Clock_Shift_Ns", "Clock_Shift_Error_Ns"]
+        ]
+    ) == ["b", 1, SHIFT, 2]
 
 
 def json(out):
@@ -190,7 +192,8 @@ def json(out):
         second["metadata"]["node"]["hostname"],
         own["rank"],
         own["clock_shift_ns"],
-    ) == ("b", 1, SHIFT)
+        own["clock_shift_error_ns"],
+    ) == ("b", 1, SHIFT, 2)
 
 
 def sqlite(out):
@@ -222,6 +225,7 @@ def sqlite(out):
     ]
     for (suffix,) in rows("SELECT value FROM rocpd_metadata WHERE tag = 'uuid'"):
         assert rows(f"SELECT count(*) FROM rocpd_info_process{suffix}") == [(1,)]
+    assert rows("SELECT clock_shift_error_ns FROM processes ORDER BY 1") == [(0,), (2,)]
     assert rows("SELECT hostname, pid, rank, clock_shift_ns FROM processes") == [
         ("a", 10, 0, 0),
         ("b", 10, 1, SHIFT),
@@ -284,6 +288,7 @@ def parquet(out):
         "SELECT DISTINCT start_ns, enqueue_ns > 0 FROM kernels WHERE name = 'stuck'"
     ) == [(None, True)]
     assert dict(rows("SELECT kind, count FROM notes")) == NOTES
+    assert rows("SELECT clock_shift_error_ns FROM processes ORDER BY 1") == [(0,), (2,)]
     assert rows("SELECT host, clock_shift_ns FROM processes ORDER BY ALL") == [
         ("a", 0),
         ("b", SHIFT),
@@ -344,7 +349,9 @@ def perfetto(out):
         sorted((it.name, it.args["state"]) for it in slices if "state" in it.args)
         == INCOMPLETE
     )
-    assert {it.args["kind"]: it.args["count"] for it in of("note")} == NOTES
+    notes = {it.args["kind"]: it for it in of("note")}
+    assert f"shifted by {SHIFT} ± 2 ns" in notes.pop("clock_shift").name
+    assert {kind: it.args["count"] for kind, it in notes.items()} == NOTES
 
 
 def long_run(out):

@@ -8,7 +8,7 @@ mod warnings;
 
 use std::cmp::Reverse;
 
-use wavetap_trace::{Capture, Error, Process};
+use wavetap_trace::{Alignment, Capture, Error, Process};
 
 use crate::findings::Findings;
 use crate::histogram::Histogram;
@@ -52,21 +52,15 @@ impl Place {
     }
 
     /// The processes of a host share its clock. Hosts are lined up by their wall clocks.
-    fn of_each(processes: &[Process]) -> Result<Vec<Self>, Error> {
-        let mut hosts = std::collections::HashMap::new();
-        for process in processes.iter().filter(|process| !process.anchors().is_empty()) {
-            hosts.entry(process.identity.boot()).or_insert(process.realtime_offset_ns().cast_signed());
-        }
-        let offset =
-            |process: &Process| i128::from(hosts.get(&process.identity.boot()).copied().unwrap_or(0));
+    fn of_each(processes: &[Process], alignments: &[Alignment]) -> Result<Vec<Self>, Error> {
+        let offset = |process: usize| i128::from(alignments[process].shift_ns);
         let mut starts = Vec::new();
-        for process in processes {
-            starts
-                .extend(process.events()?.next().map(|first| i128::from(first.start_ns()) + offset(process)));
+        for (process, it) in processes.iter().enumerate() {
+            starts.extend(it.events()?.next().map(|first| i128::from(first.start_ns()) + offset(process)));
         }
         let origin = starts.into_iter().min().unwrap_or(0);
-        let place = |(process, it)| Self { process, shift: offset(it) - origin };
-        Ok(processes.iter().enumerate().map(place).collect())
+        let place = |process| Self { process, shift: offset(process) - origin };
+        Ok((0..processes.len()).map(place).collect())
     }
 }
 
@@ -83,8 +77,9 @@ impl Analysis {
 
     pub fn read(&mut self, capture: &Capture, progress: Progress<'_>) -> Result<Report, Error> {
         let mut report = Report { format: FORMAT, version: VERSION, ..Report::default() };
-        let total = capture.event_count();
-        for (process, place) in capture.processes.iter().zip(Place::of_each(&capture.processes)?) {
+        let (total, alignments) = (capture.event_count(), capture.alignments());
+        for (process, place) in capture.processes.iter().zip(Place::of_each(&capture.processes, &alignments)?)
+        {
             let mut pass = pass::Pass::new(self, process, place);
             for event in process.events()? {
                 pass.add(&event);
@@ -103,6 +98,8 @@ impl Analysis {
         report.findings = self.findings.explain(&self.names);
         report.slowest_rank = slowest_rank(&report.processes);
         report.timestamp_error = self.errors.times();
+        report.host_alignment_error_ns =
+            alignments.iter().try_fold(0, |most, it| Some(it.error_ns?.max(most)));
         report.in_flight = std::mem::take(&mut self.in_flight);
         report.losses = warnings::losses(capture, self.unfinished);
         report.incomplete = warnings::is_incomplete(capture);

@@ -123,7 +123,8 @@ fn the_slowest_rank_is_the_one_that_the_others_wait_for_whatever_their_clocks() 
         report.slowest_rank,
         Some(SlowestRank { rank: 1, process: 1, own_ns: 9 * MS, median_ns: 5 * MS })
     );
-    assert_eq!(report.duration_ns, LATENCY + 10 * MS);
+    assert_eq!((report.duration_ns, report.host_alignment_error_ns), (LATENCY + 10 * MS, Some(2)));
+    assert!(report.text(1).to_string().contains("±2 ns, if their wall clocks agree"));
     assert_eq!(report.kernels[0].time.count, 4);
 }
 

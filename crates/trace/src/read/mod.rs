@@ -4,6 +4,7 @@ mod build;
 mod events;
 mod file;
 mod hash;
+mod hosts;
 mod pairing;
 mod process;
 mod refit;
@@ -12,6 +13,7 @@ mod tables;
 use std::path::{Path, PathBuf};
 
 pub use events::Events;
+pub use hosts::Alignment;
 pub use process::Process;
 
 use crate::settings::Settings;
@@ -68,6 +70,11 @@ impl Capture {
 
     pub fn damage(&self) -> impl Iterator<Item = &Damage> {
         self.unreadable.iter().chain(self.processes.iter().flat_map(|process| &process.damage))
+    }
+
+    /// How each of the processes, in their order, is put on the clock of the host that booted first.
+    pub fn alignments(&self) -> Vec<Alignment> {
+        hosts::align(&self.processes)
     }
 
     pub fn event_count(&self) -> u64 {

@@ -1,10 +1,10 @@
-//! GPU times are made again from their ticks and the samples.
+//! GPU times are made again from their ticks and the samples, and hosts are put on one clock.
 
 use std::path::{Path, PathBuf};
 
 use wavetap_trace::settings::Settings;
 use wavetap_trace::write::Writer;
-use wavetap_trace::{Event, GpuTime, Identity, Sample, record};
+use wavetap_trace::{Anchor, Builder, Capture, Event, GpuTime, Identity, Sample, record};
 
 use crate::{events, only_process};
 
@@ -125,4 +125,23 @@ fn the_sample_with_ticks_is_refitted() {
 fn write_the_ticks_sample() {
     std::fs::create_dir(sample()).unwrap();
     write(&sample(), 4, true, true).finish(300 * MS);
+}
+
+#[test]
+fn a_host_is_shifted_by_its_anchors_and_the_error_covers_a_wall_clock_that_was_set() {
+    let folder = tempfile::tempdir().unwrap();
+    let anchor = |boottime_ns, realtime_ns, error_ns| Anchor { boottime_ns, realtime_ns, error_ns };
+    for (host, pid, anchors) in [
+        ("a", 1, vec![anchor(100, 5_100, 10), anchor(900, 5_900, 20)]),
+        ("b", 1, vec![anchor(100, 8_100, 3)]),
+        ("b", 2, vec![anchor(200, 7_700, 4)]),
+        ("c", 1, vec![]),
+    ] {
+        let process =
+            Builder::new(folder.path(), &Identity { pid, host: host.into(), ..Identity::default() }).unwrap();
+        anchors.into_iter().for_each(|anchor| process.writer().anchor(anchor));
+    }
+    let alignments = Capture::open(folder.path()).unwrap().alignments();
+    let found: Vec<_> = alignments.iter().map(|it| (it.shift_ns, it.error_ns)).collect();
+    assert_eq!(found, [(0, Some(0)), (3_000, Some(524)), (3_000, Some(524)), (0, None)]);
 }
