@@ -51,7 +51,8 @@ mod any_device {
     fn pythons_workers_of_every_kind_land_in_the_capture() {
         Needs::any_device().declare();
         let run = traced().arg("python3").arg(repo().join("tests/programs/capture/pool.py"));
-        let outcome = run.arg(Runtime::Rocm5_2.lib("libamdhip64.so.5")).succeed();
+        let hip = Runtime::Rocm5_2.lib("libamdhip64.so.5");
+        let outcome = run.arg(&hip).env("LD_LIBRARY_PATH", hip.parent().unwrap()).succeed();
         let processes = capture(&outcome).processes;
         let filled = |it: &Process| (calls(it, "hipMemset")[0].bytes >> 10, it.counts.dispatches > 0);
         assert_eq!(processes.iter().map(filled).collect::<Vec<_>>(), [1, 2, 3, 4].map(|size| (size, true)));
