@@ -11,6 +11,8 @@ use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::{io, ptr};
 
 const PAGE_BYTES: usize = 4096;
+/// A free block of this size, such as a wave's registers, gives its pages back to the system.
+const LARGE_BYTES: usize = 128 << 10;
 const STACK_BYTES: usize = 2 << 20;
 /// Only the pages that get used cost anything.
 const REGION_BYTES: usize = 8 << 30;
@@ -134,7 +136,11 @@ unsafe impl GlobalAlloc for Heap {
             // SAFETY: it isn't the region's, so `System` lent it.
             unsafe { System.dealloc(block, layout) };
         } else if self.on_device() {
-            let (_, list) = self.list(layout);
+            let (bytes, list) = self.list(layout);
+            if bytes >= LARGE_BYTES {
+                // SAFETY: the block is whole pages, and nobody needs what it holds.
+                unsafe { libc::madvise(block.cast(), bytes, libc::MADV_DONTNEED) };
+            }
             self.while_locked(|| {
                 // SAFETY: every block is large and aligned enough for an address.
                 unsafe { block.cast::<usize>().write(list.load(Relaxed)) };

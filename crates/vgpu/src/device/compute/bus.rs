@@ -10,8 +10,8 @@ use crate::clock::Clock;
 use crate::device::memory::Memory;
 use crate::events::Events;
 
-/// The shaders run at 1700 MHz, and the counter at 100.
-const CYCLES_PER_TICK: u64 = 17;
+/// The shaders run at 1700 MHz.
+const CYCLES_IN_10_NS: u64 = 17;
 
 #[derive(Clone, Copy)]
 pub struct Bus<'a> {
@@ -34,7 +34,7 @@ impl exec::Memory for Bus<'_> {
     }
 
     fn clock(&self) -> u64 {
-        self.real_time().wrapping_mul(CYCLES_PER_TICK)
+        now_ns() * CYCLES_IN_10_NS / 10
     }
 
     fn real_time(&self) -> u64 {

@@ -115,7 +115,7 @@ impl Group {
                 effort = effort.max(self.run_member(self.next, bus));
                 self.next += 1;
                 let is_long = self.instructions - before >= BUDGET && self.next < self.members.len();
-                if is_long && now_ns() >= deadline_ns {
+                if is_long && now_ns() >= deadline_ns && !self.has_ended() {
                     self.open_barrier();
                     self.effort = Effort::Busy;
                     return;

@@ -27,6 +27,7 @@ const PATIENCE: u64 = 500_000;
 const DOZE: u64 = PATIENCE / 64;
 /// A dispatch has at most this many turns for each thread in one round.
 const TURNS_PER_THREAD: usize = 16;
+const SPARES_PER_THREAD: usize = 4;
 
 #[derive(Debug)]
 pub struct Execution {
@@ -118,7 +119,7 @@ impl Room {
             self.free_slots.clear();
             self.slots_made = 0;
         }
-        if compute.spare.len() < compute.crew.threads() {
+        if compute.spare.len() < SPARES_PER_THREAD * compute.crew.threads() {
             (group.instructions, group.ends) = (0, 0);
             compute.spare.push(group);
         }
