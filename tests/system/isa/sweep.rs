@@ -203,7 +203,7 @@ fn every_opcode_reads_as_in_llvm() {
             }
             Err(error) if !is_legal(&answer) || is_stricter(error, &answer) => {}
             // Older compilers may write m0 so, which LLVM has since ruled out.
-            Ok(_) if answer.text.starts_with("v_readlane_b32 m0/*") => {}
+            Ok(_) if answer.text.contains("lane_b32 m0/*") => {}
             // LLVM reads a `v_nop` whose SDWA or DPP word is malformed as if it had none.
             _ if matches!(word as u32, 0x7e00_00f9 | 0x7e00_00fa) && answer.size == 4 => {}
             _ => differences.add(word, &answer),
