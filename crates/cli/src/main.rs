@@ -41,7 +41,7 @@ enum Action {
     /// Put a log of kernels on the host's clock from causality alone, and say how well that went
     ClockCheck(clock_check::Arguments),
     /// Run a command on the virtual GPU, untraced
-    Vgpu(vgpu::Arguments),
+    Vgpu(Box<vgpu::Arguments>),
     /// Say which runtime would be traced and how, what would get in the way, and the fix
     Doctor(doctor::Arguments),
     /// Write the man pages and the completions for bash, zsh and fish
@@ -64,7 +64,7 @@ fn main() -> ExitCode {
         Action::Report(arguments) => report::run(arguments),
         Action::Diff(arguments) => diff::run(arguments),
         Action::ClockCheck(arguments) => clock_check::run(arguments),
-        Action::Vgpu(arguments) => vgpu::run(arguments),
+        Action::Vgpu(arguments) => vgpu::run(*arguments),
         Action::Doctor(arguments) => doctor::run(arguments),
         Action::Manual(arguments) => manual::run(arguments),
     };
