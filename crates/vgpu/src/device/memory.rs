@@ -18,6 +18,8 @@ pub struct Mapping {
     /// Where the device finds it. The driver keeps that valid while `gpus` is not empty.
     pub host: usize,
     pub writable: bool,
+    /// It is the application's own memory.
+    pub is_lent: bool,
     pub gpus: GpuSet,
 }
 
@@ -56,14 +58,23 @@ impl fmt::Display for Fault {
 }
 
 #[derive(Debug, Default)]
-pub struct PageTable(BTreeMap<u64, Mapping>);
+pub struct PageTable {
+    buffers: BTreeMap<u64, Mapping>,
+    /// Lent buffers again, at their CPU addresses, where hardware with HMM finds them too. These
+    /// may overlap each other, so their key is the buffer's own address.
+    aliases: BTreeMap<u64, Mapping>,
+}
 
 impl PageTable {
     pub fn set(&mut self, mapping: Mapping) {
         if mapping.gpus.is_empty() {
-            self.0.remove(&mapping.address);
-        } else {
-            self.0.insert(mapping.address, mapping);
+            self.buffers.remove(&mapping.address);
+            self.aliases.remove(&mapping.address);
+            return;
+        }
+        self.buffers.insert(mapping.address, mapping);
+        if mapping.is_lent && mapping.host as u64 != mapping.address {
+            self.aliases.insert(mapping.address, Mapping { address: mapping.host as u64, ..mapping });
         }
     }
 
@@ -81,11 +92,20 @@ pub struct Memory<'a> {
 
 impl<'a> Memory<'a> {
     pub fn mapping(self, address: u64, what: &'static str) -> Result<&'a Mapping, Fault> {
-        let below = self.table.0.range(..=address).next_back().map(|(_, mapping)| mapping);
+        let below = self.table.buffers.range(..=address).next_back().map(|(_, mapping)| mapping);
         match below.filter(|mapping| address < mapping.end()) {
             Some(mapping) if mapping.gpus.contains(self.gpu) => Ok(mapping),
             Some(_) => Err(Fault { address, problem: Problem::OtherGpu, what }),
-            None => Err(Fault { address, problem: Problem::NoBuffer, what }),
+            None => {
+                let holds = |alias: &&Mapping| {
+                    (alias.address..alias.end()).contains(&address) && alias.gpus.contains(self.gpu)
+                };
+                self.table.aliases.values().find(holds).ok_or(Fault {
+                    address,
+                    problem: Problem::NoBuffer,
+                    what,
+                })
+            }
         }
     }
 
@@ -95,7 +115,8 @@ impl<'a> Memory<'a> {
 
     /// The GPU address of a byte that the device finds at `host`.
     pub fn address_of(self, host: usize) -> Option<u64> {
-        let mut offsets = self.table.0.values().map(|buffer| (buffer, host.wrapping_sub(buffer.host) as u64));
+        let mut offsets =
+            self.table.buffers.values().map(|buffer| (buffer, host.wrapping_sub(buffer.host) as u64));
         offsets
             .find(|(buffer, offset)| *offset < buffer.bytes)
             .map(|(buffer, offset)| buffer.address + offset)

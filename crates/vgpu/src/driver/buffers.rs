@@ -1,5 +1,5 @@
-//! The process's GPU buffers. The runtime picks a buffer's address, which is also its handle. A
-//! buffer with no address gets a handle above all addresses.
+//! The process's GPU buffers. The runtime picks a buffer's address, or gives it none. As in KFD,
+//! addresses may clash until the buffers are mapped.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -18,6 +18,11 @@ pub const ADDRESS_LIMIT: u64 = 1 << 47;
 /// the pages of two GPUs are adjacent.
 pub fn doorbell_page(gpu_index: usize) -> u64 {
     (gpu_index as u64) << 32
+}
+
+fn check_range(address: u64, bytes: u64) -> Result<(), Errno> {
+    let fits = address.is_multiple_of(PAGE_BYTES) && address.saturating_add(bytes) <= ADDRESS_LIMIT;
+    if fits { Ok(()) } else { Err(Errno(libc::EINVAL)) }
 }
 
 /// Memory that this process has allocated.
@@ -57,10 +62,12 @@ pub struct Buffer {
 #[derive(Debug)]
 pub struct Buffers {
     by_handle: BTreeMap<u64, Buffer>,
+    /// The handles of the buffers that some GPU can reach, by address.
+    mapped: BTreeMap<u64, u64>,
     /// Freed, but perhaps still imported, here or in another process.
     lingering: Vec<Allocation>,
     next_offset: u64,
-    next_bare_handle: u64,
+    last_handle: u64,
     vram_used: [u64; MAX_GPUS],
 }
 
@@ -68,9 +75,10 @@ impl Buffers {
     pub fn new() -> Self {
         Self {
             by_handle: BTreeMap::new(),
+            mapped: BTreeMap::new(),
             lingering: Vec::new(),
             next_offset: doorbell_page(MAX_GPUS),
-            next_bare_handle: ADDRESS_LIMIT,
+            last_handle: 0,
             vram_used: [0; MAX_GPUS],
         }
     }
@@ -87,7 +95,7 @@ impl Buffers {
             return Err(Errno(libc::EINVAL));
         }
         let bytes = bytes.next_multiple_of(PAGE_BYTES);
-        self.check_room(address, bytes)?;
+        check_range(address, bytes)?;
         let next_offset = self.next_offset + PAGE_BYTES + bytes;
         if (flags & memory_flag::VRAM != 0 && bytes > self.free_vram(backing, gpu))
             || next_offset > Backing::BYTES
@@ -106,38 +114,55 @@ impl Buffers {
             (allocation.storage.host(), Source::Own(allocation))
         };
         let writable = flags & memory_flag::WRITABLE != 0;
-        request.handle =
-            self.insert(Mapping { address, bytes, host, writable, gpus: GpuSet::default() }, source);
+        request.handle = self.insert(address, bytes, host, writable, source);
         Ok(())
     }
 
     /// Gives imported memory a handle, and an address unless that is 0.
     pub fn adopt(&mut self, address: u64, bytes: u64, host: usize, source: Source) -> Result<u64, Errno> {
-        self.check_room(address, bytes)?;
-        Ok(self.insert(Mapping { address, bytes, host, writable: true, gpus: GpuSet::default() }, source))
+        check_range(address, bytes)?;
+        Ok(self.insert(address, bytes, host, true, source))
     }
 
-    fn check_room(&self, address: u64, bytes: u64) -> Result<(), Errno> {
-        if address == 0 {
+    fn insert(&mut self, address: u64, bytes: u64, host: usize, writable: bool, source: Source) -> u64 {
+        let is_lent = matches!(source, Source::Lent);
+        let mapping = Mapping { address, bytes, host, writable, is_lent, gpus: GpuSet::default() };
+        self.last_handle += 1;
+        self.by_handle.insert(self.last_handle, Buffer { mapping, source });
+        self.last_handle
+    }
+
+    /// The handle of a mapped buffer that overlaps the range.
+    pub fn mapped_in(&self, address: u64, bytes: u64) -> Option<u64> {
+        let (_, &below) = self.mapped.range(..address.saturating_add(bytes)).next_back()?;
+        (self.by_handle[&below].mapping.end() > address).then_some(below)
+    }
+
+    /// Lets some GPUs reach a buffer, or stops them. `tell` takes a change to the device.
+    pub fn set_access(
+        &mut self,
+        handle: u64,
+        gpus: impl IntoIterator<Item = Gpu>,
+        allowed: bool,
+        tell: impl FnOnce(Mapping) -> Result<(), Errno>,
+    ) -> Result<(), Errno> {
+        let old = self.get(handle)?.mapping;
+        let mut new = old;
+        gpus.into_iter().for_each(|gpu| new.gpus.set(gpu, allowed));
+        if new.gpus == old.gpus {
             return Ok(());
         }
-        if !address.is_multiple_of(PAGE_BYTES) || address.saturating_add(bytes) > ADDRESS_LIMIT {
+        if new.address == 0 || self.mapped_in(new.address, new.bytes).is_some_and(|other| other != handle) {
             return Err(Errno(libc::EINVAL));
         }
-        match self.by_handle.range(..address + bytes).next_back() {
-            Some((_, below)) if below.mapping.end() > address => Err(Errno(libc::EADDRINUSE)),
-            _ => Ok(()),
+        tell(new)?;
+        self.get(handle)?.mapping = new;
+        if new.gpus.is_empty() {
+            self.mapped.remove(&new.address);
+        } else {
+            self.mapped.insert(new.address, handle);
         }
-    }
-
-    fn insert(&mut self, mapping: Mapping, source: Source) -> u64 {
-        let mut handle = mapping.address;
-        if handle == 0 {
-            handle = self.next_bare_handle;
-            self.next_bare_handle += 1;
-        }
-        self.by_handle.insert(handle, Buffer { mapping, source });
-        handle
+        Ok(())
     }
 
     pub fn get(&mut self, handle: u64) -> Result<&mut Buffer, Errno> {

@@ -164,7 +164,7 @@ impl Driver {
 
     fn free(&'static self, handle: u64) -> Result<(), Errno> {
         let mut buffers = self.buffers.lock();
-        self.set_access(&mut buffers.get(handle)?.mapping, Gpu::all(self.settings.gpus), false)?;
+        buffers.set_access(handle, Gpu::all(self.settings.gpus), false, |mapping| self.tell(mapping))?;
         buffers.free(&self.backing, handle);
         Ok(())
     }
@@ -174,34 +174,20 @@ impl Driver {
         let mut buffers = self.buffers.lock();
         let buffer = buffers.get(request.handle)?;
         let gpus = gpu_ids.iter().map(|&id| self.gpu(id)).collect::<Result<Vec<_>, _>>()?;
-        if buffer.mapping.address == 0 {
-            return Err(Errno(libc::EINVAL));
-        }
         if let Source::Imported { storage, owes_view: owes_view @ true } = &mut buffer.source {
             storage.show_at(buffer.mapping.address)?;
             *owes_view = false;
         }
-        self.set_access(&mut buffer.mapping, gpus, mapped)?;
+        buffers.set_access(request.handle, gpus, mapped, |mapping| self.tell(mapping))?;
         request.done = request.count;
         Ok(())
     }
 
-    fn set_access(
-        &'static self,
-        mapping: &mut Mapping,
-        gpus: impl IntoIterator<Item = Gpu>,
-        mapped: bool,
-    ) -> Result<(), Errno> {
-        let mut changed = *mapping;
-        gpus.into_iter().for_each(|gpu| changed.gpus.set(gpu, mapped));
-        if changed.gpus != mapping.gpus {
-            self.on_device(|device| {
-                device.map(changed);
-                Ok(())
-            })?;
-        }
-        *mapping = changed;
-        Ok(())
+    fn tell(&'static self, mapping: Mapping) -> Result<(), Errno> {
+        self.on_device(|device| {
+            device.map(mapping);
+            Ok(())
+        })
     }
 
     fn create_queue(&'static self, request: &mut abi::CreateQueue) -> Result<(), Errno> {

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use wavetap_vgpu_settings::MAX_GPUS;
 
 use super::backing::{Backing, PAGE_BYTES, Storage};
-use super::buffers::{Buffers, Source};
+use super::buffers::{Buffer, Buffers, Source};
 use super::{Driver, system};
 use crate::Errno;
 use crate::gpu::Gpu;
@@ -116,24 +116,28 @@ impl Driver {
             return Err(Errno(libc::EINVAL));
         }
         let bytes = bytes.next_multiple_of(PAGE_BYTES);
-        let can_join = buffers.get(address).is_ok_and(|buffer| match &buffer.source {
-            Source::Bound(bound) => {
-                let mapping = buffer.mapping;
-                let is_same_part = (mapping.host - bound.host(), mapping.bytes) == (offset as usize, bytes);
-                bound.is_same(storage) && is_same_part && !mapping.gpus.contains(*gpu)
-            }
-            _ => false,
-        });
-        if !can_join {
-            buffers.adopt(
+        let handle = match buffers.mapped_in(address, bytes) {
+            None => buffers.adopt(
                 address,
                 bytes,
                 storage.host() + offset as usize,
                 Source::Bound(storage.clone()),
-            )?;
-        }
+            )?,
+            Some(handle) => {
+                let Buffer { mapping, source: Source::Bound(bound) } = buffers.get(handle)? else {
+                    return Err(Errno(libc::EINVAL));
+                };
+                let part = (mapping.address, (mapping.host - bound.host()) as u64, mapping.bytes);
+                if !bound.is_same(storage) || part != (address, offset, bytes) || mapping.gpus.contains(*gpu)
+                {
+                    return Err(Errno(libc::EINVAL));
+                }
+                handle
+            }
+        };
+        buffers.set_access(handle, [*gpu], true, |mapping| self.tell(mapping))?;
         bound_at.push(address);
-        self.set_access(&mut buffers.get(address)?.mapping, [*gpu], true)
+        Ok(())
     }
 
     pub fn unbind_object(&'static self, id: u32, address: u64) -> Result<(), Errno> {
@@ -145,10 +149,10 @@ impl Driver {
     }
 
     fn leave(&'static self, buffers: &mut Buffers, gpu: Gpu, address: u64) -> Result<(), Errno> {
-        let mapping = &mut buffers.get(address)?.mapping;
-        self.set_access(mapping, [gpu], false)?;
-        if mapping.gpus.is_empty() {
-            buffers.free(&self.backing, address);
+        let handle = buffers.mapped_in(address, 1).ok_or(Errno(libc::ENOENT))?;
+        buffers.set_access(handle, [gpu], false, |mapping| self.tell(mapping))?;
+        if buffers.get(handle)?.mapping.gpus.is_empty() {
+            buffers.free(&self.backing, handle);
         }
         Ok(())
     }

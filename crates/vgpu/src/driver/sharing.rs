@@ -47,7 +47,7 @@ impl Driver {
         let storage = self.backing.import_by_name(request.name)?;
         let offset = self.backing.mmap_offset(&storage);
         (request.flags, request.mmap_offset) = (storage.ipc_flags(), offset.unwrap_or(Backing::NOWHERE));
-        request.handle = self.adopt(request.address, storage, offset.is_none())?;
+        request.handle = self.adopt(request.address, storage, offset.is_none() && request.address != 0)?;
         Ok(())
     }
 
