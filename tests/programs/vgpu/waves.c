@@ -62,7 +62,9 @@ static void every_register(void) {
     const struct dump *dumps = shared();
     const amd_queue_t *fields = (const amd_queue_t *)queue;
     const uint32_t grid[] = {9, 5, 7}, group[] = {5, 4, 4};
-    for (int i = 0; i < QUEUE_SIZE + 2; i++) await(dispatch(queue, load_kernel(0, "debug_trap.kd"), ORDERED));
+    /* These wrap the ring. With no debugger, their trap does nothing. */
+    uint64_t earlier = load_kernel(0, "debug_trap.kd");
+    for (int i = 0; i < QUEUE_SIZE + 2; i++) await(dispatch(queue, earlier, ORDERED));
     packet_t packet = launch_of("everything.kd", dumps, NULL);
     packet.setup = 3, packet.private_segment_size = 22;
     packet.grid_size_x = grid[0], packet.grid_size_y = grid[1], packet.grid_size_z = grid[2];

@@ -9,6 +9,7 @@ use std::sync::atomic::{AtomicU8, Ordering::SeqCst};
 use wavetap_isa::exec::{Access, Fault, FaultKind, Wave, status, trapsts};
 
 use super::bus::Bus;
+use crate::device::memory;
 use crate::device::queue_record::{Exceptions, QueueRecord};
 use crate::events::Cause;
 
@@ -65,21 +66,29 @@ pub struct Stopped<'a> {
 
 impl Stopped<'_> {
     pub fn trap(self, id: u8) {
-        if id != DEBUG_TRAP {
-            let what = if id == ABORT { "abort" } else { "trap" };
-            let lane = self.wave.exec().trailing_zeros() % u64::BITS;
-            self.report(format_args!("{what} by lane {lane} in `s_trap {id}`"));
-        } else if !self.has_handler() {
-            self.wave.pc += 4;
-            return;
+        let lane = self.wave.exec().trailing_zeros() % u64::BITS;
+        match id {
+            DEBUG_TRAP if !self.bus.controls.is_debugged => self.wave.pc += 4,
+            ABORT => {
+                self.report(format_args!("abort by lane {lane} in `s_trap {id}`"));
+                self.enter(id, Exceptions::WAVE_ABORT);
+            }
+            _ => self.call_debugger(id, format_args!("trap by lane {lane} in `s_trap {id}`")),
         }
-        self.enter(id, if id == ABORT { Exceptions::WAVE_ABORT } else { Exceptions::WAVE_TRAP });
     }
 
     /// A single step or a watched address.
     pub fn debug_event(self) {
-        self.report(format_args!("a debug trap, with no debugger"));
-        self.enter(0, Exceptions::WAVE_TRAP);
+        self.call_debugger(0, format_args!("a single step or a watched address, with no debugger"));
+    }
+
+    /// The older handler would ignore these, or wait for a debugger for ever.
+    fn call_debugger(self, id: u8, what: fmt::Arguments<'_>) {
+        self.report(what);
+        match self.has_older_handler() {
+            true => self.halt(Exceptions::WAVE_TRAP),
+            false => self.enter(id, Exceptions::WAVE_TRAP),
+        }
     }
 
     pub fn fault(self, fault: &Fault) {
@@ -121,15 +130,13 @@ impl Stopped<'_> {
                 self.wave.set_exec(self.wave.exec() >> 32 << 32 | u64::from(launch.plan.queue.doorbell));
             }
             INTERRUPT if !self.wave.is_privileged() => events.interrupt(payload),
-            INTERRUPT => {
-                let record = QueueRecord::of(launch.plan.ring, self.bus.memory);
-                if let Ok(Some(_)) = record.and_then(QueueRecord::error_signal) {
-                    self.raised.exceptions.0 |= u64::from(payload >> DOORBELL_BITS);
-                } else if let Ok(Some(signal)) = record.and_then(QueueRecord::inactive_signal) {
-                    // The older handler has changed that signal itself.
+            INTERRUPT if self.has_older_handler() => {
+                // That handler has changed the signal itself.
+                if let Ok(Some(signal)) = self.record().and_then(QueueRecord::inactive_signal) {
                     signal.interrupt(events);
                 }
             }
+            INTERRUPT => self.raised.exceptions.0 |= u64::from(payload >> DOORBELL_BITS),
             _ => {}
         }
     }
@@ -140,18 +147,26 @@ impl Stopped<'_> {
         self.enter(0, Exceptions::MEMORY_VIOLATION);
     }
 
-    fn has_handler(&self) -> bool {
-        self.wave.tba != 0 && !self.wave.is_privileged()
+    fn record(&self) -> Result<QueueRecord<'_>, memory::Fault> {
+        QueueRecord::of(self.bus.launch.plan.ring, self.bus.memory)
+    }
+
+    /// Whether the runtime takes no exceptions from the driver, as ROCr 5.2 doesn't.
+    fn has_older_handler(&self) -> bool {
+        !matches!(self.record().and_then(QueueRecord::error_signal), Ok(Some(_)))
     }
 
     /// Enters the trap handler. Where that can't be done, halts the wave and raises `otherwise`.
     fn enter(self, id: u8, otherwise: Exceptions) {
-        if self.has_handler() {
-            self.wave.enter_trap(id, self.bus.controls.is_debugged);
-        } else {
-            self.wave.set_status(self.wave.status() & !status::PRIV | status::HALT);
-            self.raised.exceptions.0 |= otherwise.0;
+        if self.wave.tba == 0 || self.wave.is_privileged() {
+            return self.halt(otherwise);
         }
+        self.wave.enter_trap(id, self.bus.controls.is_debugged);
+    }
+
+    fn halt(self, exceptions: Exceptions) {
+        self.wave.set_status(self.wave.status() & !status::PRIV | status::HALT);
+        self.raised.exceptions.0 |= exceptions.0;
     }
 
     /// A debugger tells its user itself.
