@@ -86,6 +86,7 @@ fn make(folder: &Path, records: u64) -> Result<(), Error> {
         Builder::new(folder, &Identity { pid: 100, host: "bench".into(), ..Identity::default() })?;
     let cpu = process.agent(Agent { kind: AgentKind::Cpu, ..Agent::default() });
     let gpu = process.agent(Agent { kind: AgentKind::Gpu, node: 1, hip_device: Some(0), ..Agent::default() });
+    process.count_ticks(gpu);
     let symbol = |number| format!("_ZN5model6layers9transformILi{number}EEEvPKfPfm.kd").into_bytes();
     let kernels: Vec<_> =
         (0..200).map(|at| process.kernel(Kernel { name: symbol(at), ..Kernel::default() })).collect();

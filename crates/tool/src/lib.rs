@@ -46,6 +46,7 @@
 compile_error!("build a tool with panic = \"unwind\", or its panics would end the traced program");
 
 mod agent;
+mod bound;
 mod buffer;
 mod call;
 mod callback;
@@ -62,6 +63,7 @@ mod setup;
 mod tool;
 
 pub use agent::{Agent, AgentId, AgentKind, agents, agents_in_full};
+pub use bound::error_bound_ns;
 pub use buffer::{Buffer, BufferOptions, DispatchRecord, Record, Records, Retirement, WhenFull};
 pub use call::{Argument, Call, CallRecord};
 pub use callback::{CodeObject, CodeObjectId, Event, KernelSymbol, Payload, Phase};

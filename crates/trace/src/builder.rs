@@ -9,7 +9,7 @@ use crate::model::*;
 use crate::record::{self, Record};
 use crate::settings::Settings;
 use crate::write::{Lane, Writer};
-use crate::{Error, Job, folder};
+use crate::{Error, Job, Sample, folder};
 
 /// How many records are held back for sorting.
 const SLACK: usize = 1 << 14;
@@ -36,6 +36,8 @@ pub struct Builder {
     correlations: u64,
     dispatches: u64,
     latest_ns: u64,
+    /// The handle of the agent whose counter times all GPU work, and how far it has been sampled.
+    counter: Option<(u64, u64)>,
 }
 
 fn or_next(id: u64, last: &mut u64) -> u64 {
@@ -68,6 +70,7 @@ impl Builder {
             correlations: 0,
             dispatches: 0,
             latest_ns: identity.start_ns,
+            counter: None,
         })
     }
 
@@ -81,6 +84,37 @@ impl Builder {
         self.writer.agent(&agent);
         self.agents.push(agent.handle);
         AgentId(self.agents.len() as u32 - 1)
+    }
+
+    /// Gives all later GPU work ticks of this agent's counter, and that counter samples, as a real
+    /// capture has them. So the reader refits the work, and its bounds are not those it was given.
+    pub fn count_ticks(&mut self, agent: AgentId) {
+        self.counter = Some((self.agents[agent.index()], 0));
+    }
+
+    /// A tick is a nanosecond, and the host's time.
+    fn add_ticks(&mut self, end: Raw) -> Raw {
+        const ROUND_NS: u64 = 4_000_000;
+        let is_gpu_work = matches!(end.kind, record::DispatchEnd::KIND | record::TransferEnd::KIND);
+        let Some((counter, sampled_ns)) = self.counter.as_mut().filter(|_| is_gpu_work) else { return end };
+        *sampled_ns = end.time.saturating_sub(2 * ROUND_NS).max(*sampled_ns);
+        while *sampled_ns <= end.time {
+            *sampled_ns += ROUND_NS;
+            for (tick, early_ns) in [(*sampled_ns, 200), (*sampled_ns + 5_000, 2_800)] {
+                let sample = Sample { before_ns: tick - early_ns, tick, after_ns: tick - early_ns + 3_000 };
+                self.writer.sample(*counter, 1_000_000_000, sample);
+            }
+        }
+        let live: record::TransferEnd = end.get();
+        let counter = if end.kind == record::TransferEnd::KIND { *counter } else { 0 };
+        let record = record::TransferEnd {
+            end_tick: end.time,
+            ticks: live.duration_ns,
+            unseen_ns: 20_000,
+            counter,
+            ..live
+        };
+        Raw { kind: end.kind, ..Raw::new(end.time, end.id, record) }
     }
 
     pub fn kernel(&mut self, mut kernel: Kernel) -> KernelId {
@@ -119,7 +153,7 @@ impl Builder {
         let (begin, text, end) = self.records_of(event, correlation);
         let thread = if thread == 0 { self.identity.pid } else { thread };
         self.hold(thread, begin, text);
-        if let Some(end) = end {
+        if let Some(end) = end.map(|end| self.add_ticks(end)) {
             self.hold(thread, Raw { time: end.time.max(begin.time), ..end }, Vec::new());
         }
         correlation

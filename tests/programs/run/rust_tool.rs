@@ -42,6 +42,7 @@ fn on_records(records: Records<'_>) {
     for record in records {
         let Record::Dispatch(DispatchRecord { thread, correlation, dispatch, .. }) = record else { continue };
         let (time, [x, y, z]) = (dispatch.time.unwrap(), dispatch.grid_size);
+        assert!(error_bound_ns(time).is_some_and(|error_ns| error_ns > 0));
         let ids = format!("{} {} {} {}", dispatch.id, dispatch.kernel.0, dispatch.agent.0, thread.0);
         eprintln!("record {ids} {} {x}x{y}x{z} {} {}", correlation.external, time.start_ns, time.end_ns);
     }
