@@ -5,7 +5,7 @@
 
 use super::{
     format::Format,
-    kernel::{Input, Kernel, Lane, Output, Room},
+    kernel::{Input, Kernel, Lane, Output, Room, Rows},
     simd::lanes_where,
     value::{Float, Half, Value},
 };
@@ -22,6 +22,13 @@ pub(super) struct Evaluation {
     denormal_bits: u32,
 }
 
+#[derive(Clone, Copy)]
+pub(super) struct Shortcut {
+    pub rows: Rows,
+    /// The bits of MODE that must be as usual.
+    pub mode_bits: u32,
+}
+
 impl Evaluation {
     pub fn new(mut kernel: Kernel, clamp: bool, omod: u8) -> Evaluation {
         if omod != 0 || clamp && kernel.result.format.is_none() {
@@ -35,6 +42,12 @@ impl Evaluation {
         Evaluation { kernel, clamp, omod, rounding_bits, denormal_bits }
     }
 
+    /// The form for rows, if nothing but MODE and a NaN can make it wrong.
+    pub fn shortcut(&self) -> Option<Shortcut> {
+        let rows = self.kernel.rows.filter(|_| !self.clamp)?;
+        Some(Shortcut { rows, mode_bits: self.rounding_bits | self.denormal_bits })
+    }
+
     /// The results of the `active` lanes. Those of the others mean nothing.
     #[inline(always)]
     pub fn run<'a>(&self, input: &Input<'_>, mode: u32, active: u64, room: &'a mut Room) -> Output<'a> {
@@ -45,7 +58,9 @@ impl Evaluation {
                 again = 0;
                 if let (Some(format), [Some(low), high]) = (self.kernel.result.format, &output.rows) {
                     let result = [low, high.as_deref().unwrap_or(low)];
-                    again = nans(format, result);
+                    if output.has_nan {
+                        again = nans(format, result);
+                    }
                     if self.clamp {
                         again |= not_below_one(format, result[1]);
                     }
@@ -55,7 +70,7 @@ impl Evaluation {
                 }
             }
             _ => {
-                output = Output { rows: [None, None], flags: 0 };
+                output = Output { rows: [None, None], flags: 0, has_nan: false };
                 for (row, room) in output.rows.iter_mut().zip(room).take(self.kernel.result.dwords()) {
                     *row = Some(room.write(Row::ZERO));
                 }
@@ -150,22 +165,14 @@ impl Format {
 
 #[inline(always)]
 fn nans(format: Format, [low, top]: [&Row; 2]) -> u64 {
-    // A double's NaN may show only in its low register, so its infinities are looked at too.
-    let limit = format.top(format.infinity()) as i32 - i32::from(format == Format::Double);
-    let magnitude = |lane: usize| (top.0[lane] & format.top(format.sign() - 1)) as i32;
-    let mut largest = 0;
-    for lane in 0..top.0.len() {
-        largest = largest.max(magnitude(lane));
-    }
-    if largest <= limit {
-        return 0;
-    }
     let rest = if format == Format::Double { low } else { &Row::ZERO };
-    lanes_where(|lane| magnitude(lane) | i32::from(rest.0[lane] != 0) > format.top(format.infinity()) as i32)
+    let (magnitude, infinity) = (format.top(format.sign() - 1), format.top(format.infinity()));
+    lanes_where(|lane| top.0[lane] & magnitude | u32::from(rest.0[lane] != 0) > infinity)
 }
 
 /// The lanes that `clamp` may change: negative ones count as large.
 #[inline(always)]
 fn not_below_one(format: Format, top: &Row) -> u64 {
-    lanes_where(|lane| top.0[lane] >= format.top(format.one()))
+    let one = format.top(format.one());
+    lanes_where(|lane| top.0[lane] >= one)
 }

@@ -22,17 +22,29 @@ impl Format {
     /// The number of fraction bits.
     #[inline(always)]
     pub const fn fraction(self) -> u32 {
-        [10, 23, 52][self as usize]
+        match self {
+            Format::Half => 10,
+            Format::Single => 23,
+            Format::Double => 52,
+        }
     }
 
     #[inline(always)]
     pub const fn bias(self) -> i32 {
-        [15, 127, 1023][self as usize]
+        match self {
+            Format::Half => 15,
+            Format::Single => 127,
+            Format::Double => 1023,
+        }
     }
 
     #[inline(always)]
     pub const fn sign(self) -> u64 {
-        [1 << 15, 1 << 31, 1 << 63][self as usize]
+        match self {
+            Format::Half => 1 << 15,
+            Format::Single => 1 << 31,
+            Format::Double => 1 << 63,
+        }
     }
 
     #[inline(always)]

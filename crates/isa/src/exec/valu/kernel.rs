@@ -6,6 +6,7 @@
 use std::mem::MaybeUninit;
 
 use super::{
+    format::Format,
     simd,
     value::{Shape, Value},
 };
@@ -48,6 +49,8 @@ pub(super) struct Output<'a> {
     /// As many as the result has registers.
     pub rows: [Option<&'a mut Row>; 2],
     pub flags: u64,
+    /// Whether a result is NaN, in any lane.
+    pub has_nan: bool,
 }
 
 /// What a lane's function returns: a value, a flag, or both.
@@ -114,6 +117,7 @@ impl Kernel {
                 move |input, [low_room, high_room]| {
                     let given = spread(input.flags);
                     let (mut low, mut high, mut flags) = (Row::ZERO, Row::ZERO, Row::ZERO);
+                    let mut nans = 0;
                     for index in 0..LANES {
                         let flag = given.0[index] != 0;
                         let lane =
@@ -123,6 +127,7 @@ impl Kernel {
                             function(lane, A::of_bits(a), B::of_bits(b), C::of_bits(c)).split();
                         low.0[index] = value.bits() as u32;
                         high.0[index] = (value.bits() >> 32) as u32;
+                        nans |= u32::from(is_nan(value)).wrapping_neg();
                         flags.0[index] = u32::from(flag).wrapping_neg();
                     }
                     let dwords = R::Value::SHAPE.dwords();
@@ -132,10 +137,21 @@ impl Kernel {
                             if dwords > 1 { Some(high_room.write(high)) } else { None },
                         ],
                         flags: if R::HAS_FLAG { simd::sign_bits(&flags) } else { 0 },
+                        has_nan: nans != 0,
                     }
                 },
             ),
         }
+    }
+}
+
+#[inline(always)]
+fn is_nan<V: Value>(value: V) -> bool {
+    match V::SHAPE.format {
+        None => false,
+        Some(Format::Half) => Format::Half.is_nan(value.bits()),
+        Some(Format::Single) => f32::of_bits(value.bits()).is_nan(),
+        Some(Format::Double) => f64::of_bits(value.bits()).is_nan(),
     }
 }
 

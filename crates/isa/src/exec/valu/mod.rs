@@ -21,6 +21,8 @@ mod operands;
 mod pass;
 mod plan;
 mod simd;
+#[cfg(test)]
+mod tests;
 mod value;
 
 use super::step::Step;

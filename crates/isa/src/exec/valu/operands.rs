@@ -86,11 +86,22 @@ impl Change {
     }
 
     #[inline(always)]
+    fn signed(self, bits: u32) -> u32 {
+        bits & !self.clear ^ self.flip
+    }
+
+    /// All that [`Part::Whole`] needs.
+    #[inline(always)]
+    pub fn apply_signs(self, row: &Row) -> Row {
+        Row::from_fn(|lane| self.signed(row.0[lane]))
+    }
+
+    #[inline(always)]
     pub fn apply(self, row: &Row) -> Row {
-        let signed = |bits: u32| bits & !self.clear ^ self.flip;
+        let signed = |bits: u32| self.signed(bits);
         let half = |lane: usize, high: bool| row.0[lane] >> (16 * u32::from(high)) & 0xffff;
         match self.part {
-            Part::Whole => Row::from_fn(|lane| signed(row.0[lane])),
+            Part::Whole => self.apply_signs(row),
             Part::Field { select, signed: extends } => {
                 let (lowest, width) = span(select);
                 let kept = if extends { u32::MAX } else { u32::MAX >> (32 - width) };
@@ -148,7 +159,8 @@ impl Target {
 /// The lowest bit and the width.
 #[inline(always)]
 fn span(select: Select) -> (u32, u32) {
-    [(0, 8), (8, 8), (16, 8), (24, 8), (0, 16), (16, 16), (0, 32)][select as usize]
+    const SPANS: [(u32, u32); 7] = [(0, 8), (8, 8), (16, 8), (24, 8), (0, 16), (16, 16), (0, 32)];
+    SPANS[select as usize]
 }
 
 /// The low `width` bits with their sign extended.

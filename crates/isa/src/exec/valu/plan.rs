@@ -10,16 +10,11 @@ use super::{
 };
 use crate::exec::source::{Source, scalar_register, vector_register};
 use crate::exec::{sreg, step::Step};
-use crate::{Encoding, Instruction, Op, Operand, Place, Type};
+use crate::{Encoding, Instruction, Op, Operand, Type};
 
 pub(super) fn comparison(instruction: &Instruction, comparison: Comparison) -> Option<Step> {
     // Here `clamp` only asks for exceptions.
-    let mut instruction = Instruction { clamp: false, ..*instruction };
-    if let Operand { literal: true, place: Place::Constant(bits), .. } = &mut instruction.src[0]
-        && instruction.op.mnemonic().ends_with("i64")
-    {
-        *bits = *bits as i32 as u64;
-    }
+    let instruction = Instruction { clamp: false, ..*instruction };
     let flags = FlagTarget {
         register: scalar_register(&instruction.sdst)?,
         flip: if comparison.inverted { u64::MAX } else { 0 },
