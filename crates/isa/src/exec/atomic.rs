@@ -1,8 +1,9 @@
 //! What each atomic operation makes of the old value, in any kind of memory.
 
-use half::f16;
-
-use super::mode;
+use super::{
+    mode,
+    valu::{half_value, nearest_half},
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Operation {
@@ -170,5 +171,5 @@ fn add_single(a: u32, b: u32, mode: u32) -> u32 {
 }
 
 fn add_half(a: u16, b: u16) -> u64 {
-    (f16::from_bits(a) + f16::from_bits(b)).to_bits().into()
+    nearest_half(half_value(a) + half_value(b)).into()
 }

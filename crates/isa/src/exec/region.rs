@@ -7,6 +7,7 @@
 #![allow(unsafe_code)]
 
 use std::{
+    hint::black_box,
     marker::PhantomData,
     ptr,
     sync::atomic::{AtomicU32, AtomicU64, Ordering::SeqCst},
@@ -122,8 +123,30 @@ impl<'a> Region<'a> {
         let first =
             self.pointer(base.wrapping_add(least.into()), reach).filter(|_| self.writable || !write)?;
         let origin = first.wrapping_sub(least as usize);
-        Some(Span { origin, offsets, size, uniform: least == most, write })
+        // Offsets this close together can't wrap around within a run.
+        let step = if most - least < 1 << 31 { step_within_runs(offsets) } else { None };
+        Some(Span { origin, offsets, size, step, write })
     }
+}
+
+/// Lanes in a run: as many as a host vector has, and no more than a tile's row usually does.
+const RUN: usize = 8;
+const PLACE_IN_RUN: [u32; RUN] = [0, 1, 2, 3, 4, 5, 6, 7];
+
+/// The distance from each lane's offset to the next, if it is the same within all runs.
+#[inline(always)]
+fn step_within_runs(offsets: &Row) -> Option<u32> {
+    let step = offsets.0[1].wrapping_sub(offsets.0[0]);
+    // Seen through, the first lane of each run would be dropped from the loop, which then isn't vectorised.
+    let (firsts, places) = black_box((offsets, &PLACE_IN_RUN));
+    let ramp = places.map(|place| step.wrapping_mul(place));
+    let mut differences = [0; RUN];
+    for start in (0..LANES).step_by(RUN) {
+        for lane in 0..RUN {
+            differences[lane] |= offsets.0[start + lane].wrapping_sub(firsts.0[start]) ^ ramp[lane];
+        }
+    }
+    (differences == [0; RUN]).then_some(step)
 }
 
 /// Copies in the widest pieces that fit, so that no aligned value is torn.
@@ -165,7 +188,8 @@ pub(crate) struct Span<'s> {
     origin: *mut u8,
     offsets: &'s Row,
     size: u32,
-    uniform: bool,
+    /// From one lane's offset to the next within a run, if that is always the same.
+    step: Option<u32>,
     write: bool,
 }
 
@@ -180,18 +204,16 @@ impl Span<'_> {
         self.origin.wrapping_add(at as usize).wrapping_add(self.offsets.0[lane] as usize).cast()
     }
 
-    /// Whether each lane's `T` directly follows the one before.
+    /// Whether the lanes of each run have one address.
     #[inline(always)]
-    fn is_array_of<T>(&self) -> bool {
-        let (first, step) = (self.offsets.0[0], size_of::<T>() as u32);
-        if first.checked_add(step * (LANES as u32 - 1)) != Some(self.offsets.0[LANES - 1]) {
-            return false;
-        }
-        let mut differences = 0;
-        for lane in 0..LANES {
-            differences |= self.offsets.0[lane] ^ (first + step * lane as u32);
-        }
-        differences == 0
+    pub(crate) fn repeats(&self) -> bool {
+        self.step == Some(0)
+    }
+
+    /// Whether each run is an array of `T`.
+    #[inline(always)]
+    fn has_arrays_of<T>(&self) -> bool {
+        self.step == Some(size_of::<T>() as u32)
     }
 
     /// Reads the `T` that is `at` bytes into each lane's part. Past the part's end it reads nothing.
@@ -202,10 +224,14 @@ impl Span<'_> {
         }
         // SAFETY: each lane's `T` is inside its part of the span, and an array is made of just those.
         unsafe {
-            if self.uniform {
-                *values = [self.place::<T>(0, at).read_unaligned(); LANES];
-            } else if self.is_array_of::<T>() {
-                *values = self.place::<[T; LANES]>(0, at).read_unaligned();
+            if self.repeats() {
+                for (index, run) in values.as_chunks_mut::<RUN>().0.iter_mut().enumerate() {
+                    *run = [self.place::<T>(index * RUN, at).read_unaligned(); RUN];
+                }
+            } else if self.has_arrays_of::<T>() {
+                for (index, run) in values.as_chunks_mut::<RUN>().0.iter_mut().enumerate() {
+                    *run = self.place::<[T; RUN]>(index * RUN, at).read_unaligned();
+                }
             } else {
                 for (lane, value) in values.iter_mut().enumerate() {
                     *value = self.place::<T>(lane, at).read_unaligned();
@@ -224,8 +250,10 @@ impl Span<'_> {
         unsafe {
             if mask != u64::MAX {
                 lanes(mask).for_each(|lane| self.place::<T>(lane, at).write_unaligned(values[lane]));
-            } else if self.is_array_of::<T>() {
-                self.place::<[T; LANES]>(0, at).write_unaligned(*values);
+            } else if self.has_arrays_of::<T>() {
+                for (index, run) in values.as_chunks::<RUN>().0.iter().enumerate() {
+                    self.place::<[T; RUN]>(index * RUN, at).write_unaligned(*run);
+                }
             } else {
                 for (lane, value) in values.iter().enumerate() {
                     self.place::<T>(lane, at).write_unaligned(*value);

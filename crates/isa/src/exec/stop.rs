@@ -25,7 +25,8 @@ pub enum Stop {
     Watch,
     /// An operation on one of the 64 counters that a dispatch's workgroups share.
     Gws { operation: Gws, resource: u8, value: u32 },
-    /// `pc` is that of the instruction, which can be run again. TRAPSTS has the cause.
+    /// `pc` is that of the instruction, and TRAPSTS has the cause. No other register has changed, but
+    /// lanes before the faulting one may have written memory.
     Fault(Box<Fault>),
 }
 

@@ -78,7 +78,7 @@ fn no_operation_panics_on_any_operands_or_state() {
         state ^= state << 17;
         state
     };
-    let rounds = std::env::var("WAVETAP_FUZZ_ROUNDS").map_or(12, |rounds| rounds.parse().unwrap());
+    let rounds = std::env::var("WAVETAP_TEST_ISA_SAMPLES").map_or(12, |rounds| rounds.parse().unwrap());
     let (mut rig, mut ran) = (Rig::new(), 0);
     let samples = samples();
     for word in samples.values().flat_map(|word| std::iter::repeat_n(*word, rounds)) {

@@ -45,3 +45,14 @@ pub(crate) fn prepare(instruction: &Instruction) -> Option<Step> {
         },
     }
 }
+
+/// The value of a 16-bit float, for the memory instructions that compute with them.
+pub(crate) fn half_value(bits: u16) -> f64 {
+    use value::{Float, Value};
+    value::Half::of_bits(bits.into()).wide()
+}
+
+pub(crate) fn nearest_half(value: f64) -> u16 {
+    use value::{Float, Value};
+    value::Half::nearest(value).bits() as u16
+}

@@ -71,7 +71,7 @@ impl Addressing for Buffer {
         if self.index.is_some() {
             return None;
         }
-        *offsets = active(wave, self.offset, self.immediate);
+        active(wave, self.offset, self.immediate, offsets);
         match (resource.adds_lane(), resource.is_swizzled()) {
             (true, true) if resource.index_stride() == 64 => {
                 Pattern::interleaved(self.start(wave), offsets, size)

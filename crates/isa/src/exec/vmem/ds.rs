@@ -1,6 +1,9 @@
 //! The data share's instructions: LDS, and the counters that workgroups synchronise on.
 
-use super::{Addressing, Location, Pattern, Shape, active, lane, lane_value, run_of, shuffle, transfer};
+use super::{
+    Addressing, Location, Pattern, Shape, active, atomics, first_lane, lane, lane_value, run_of, shuffle,
+    transfer,
+};
 use crate::{
     Instruction, Op,
     exec::{
@@ -36,6 +39,7 @@ impl Lds {
 }
 
 impl Addressing for Lds {
+    #[inline]
     fn locate(&self, wave: &Wave, lane: usize, byte: u32) -> Location {
         let address =
             self.address.map_or(lane::own_dword(wave, 0, lane), |address| wave.row(address).0[lane]);
@@ -44,7 +48,7 @@ impl Addressing for Lds {
 
     #[inline(always)]
     fn pattern(&self, wave: &Wave, _: u32, offsets: &mut Row) -> Option<Pattern> {
-        *offsets = active(wave, Some(self.address?), self.offset);
+        active(wave, Some(self.address?), self.offset, offsets);
         Some(Pattern { in_lds: true, base: 0, dwords: self.dwords, paired: self.paired })
     }
 }
@@ -94,7 +98,7 @@ pub(in crate::exec) fn prepare(instruction: &Instruction) -> Option<Step> {
                     let places = offsets.map(|offset| Lds::one(address, offset));
                     exchange_two(places, Atomic::of_lds(verb, ty)?, [data?, data1?], destination?)
                 }
-                _ => lane::atomic(single, Atomic::of_lds(verb, ty)?, [data?, data1.or(data)?], destination),
+                _ => atomics::step(single, Atomic::of_lds(verb, ty)?, [data?, data1.or(data)?], destination),
             })
         }
     }
@@ -102,10 +106,10 @@ pub(in crate::exec) fn prepare(instruction: &Instruction) -> Option<Step> {
 
 fn exchange_two(places: [Lds; 2], swap: Atomic, data: [Vreg; 2], destination: Vreg) -> Step {
     Step::accessing(move |wave, bus| {
-        let first = lane::update(&places[0], swap, [data[0]; 2], wave, bus)?;
-        let second = lane::update(&places[1], swap, [data[1]; 2], wave, bus)?;
-        lane::write_old(wave, swap, Some(destination), &first);
-        lane::write_old(wave, swap, Some(destination.plus(swap.size() / 4)), &second);
+        let first = atomics::update(&places[0], swap, [data[0]; 2], true, wave, bus)?;
+        let second = atomics::update(&places[1], swap, [data[1]; 2], true, wave, bus)?;
+        atomics::write_old(wave, swap, Some(destination), &first);
+        atomics::write_old(wave, swap, Some(destination.plus(swap.size() / 4)), &second);
         Ok(())
     })
 }
@@ -126,7 +130,7 @@ fn count_lanes(destination: Vreg, offset: u32, change: fn(u32, u32) -> u32) -> S
 fn synchronise(operation: Gws, offset: u32, value: Option<Vreg>) -> Step {
     Step::new(move |wave, bus| {
         let resource = ((wave.m0() >> 16) + offset) as u8 % 64;
-        let value = lane_value(wave, value, wave.exec().trailing_zeros() as usize % 64);
+        let value = lane_value(wave, value, first_lane(wave));
         bus.stop(Stop::Gws { operation, resource, value })
     })
 }

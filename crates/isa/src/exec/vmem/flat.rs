@@ -1,6 +1,6 @@
 //! The addresses of flat, global and scratch instructions.
 
-use super::{Addressing, Location, Pattern, active, common, lane_value};
+use super::{Addressing, Location, Pattern, active, common, differences, first_lane, lane_value};
 use crate::{
     Encoding, Instruction,
     exec::{
@@ -49,6 +49,7 @@ impl Flat {
 }
 
 impl Addressing for Flat {
+    #[inline]
     fn locate(&self, wave: &Wave, lane: usize, byte: u32) -> Location {
         let (low, high) = (lane_value(wave, self.low, lane), lane_value(wave, self.high, lane));
         let address = self.start(wave, high).wrapping_add(u64::from(low) + u64::from(byte));
@@ -65,16 +66,17 @@ impl Addressing for Flat {
 
     #[inline(always)]
     fn pattern(&self, wave: &Wave, size: u32, offsets: &mut Row) -> Option<Pattern> {
-        let mut high = 0;
-        if self.high.is_some() {
-            let highs = active(wave, self.high, 0);
-            high = highs.0[0];
-            if highs.0.iter().fold(0, |differences, other| differences | other ^ high) != 0 {
+        let high = lane_value(wave, self.high, first_lane(wave));
+        if let Some(register) = self.high
+            && differences(wave.row(register), high) != 0
+        {
+            active(wave, self.high, 0, offsets);
+            if differences(offsets, high) != 0 {
                 return None;
             }
         }
         let (space, start) = (self.space(high), self.start(wave, high));
-        *offsets = active(wave, self.low, if matches!(space, Space::Memory) { 0 } else { start as u32 });
+        active(wave, self.low, if matches!(space, Space::Memory) { 0 } else { start as u32 }, offsets);
         match space {
             Space::Memory => Some(Pattern::linear(start)),
             Space::Lds => Some(Pattern { in_lds: true, ..Pattern::linear(0) }),

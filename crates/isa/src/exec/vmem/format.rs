@@ -1,7 +1,5 @@
 //! Buffer loads and stores that convert between an element's format and a register's.
 
-use half::f16;
-
 use super::{Addressing, Location, buffer::Buffer, lane};
 use crate::{
     Encoding, Instruction,
@@ -10,6 +8,7 @@ use crate::{
         bus::{Bus, Violation},
         source::vector_register,
         step::Step,
+        valu::{half_value, nearest_half},
         wave::lanes,
     },
 };
@@ -106,7 +105,7 @@ impl Format {
             SSCALED => signed.into(),
             _ if bits == 32 => return field,
             // The floats of 10 and 11 bits are halves without their sign and low bits.
-            _ => f16::from_bits((field << 15u32.saturating_sub(bits)) as u16).into(),
+            _ => half_value((field << 15u32.saturating_sub(bits)) as u16),
         };
         (value as f32).to_bits()
     }
@@ -122,21 +121,21 @@ impl Format {
             USCALED => float.min(most) as u32,
             SSCALED => float.clamp(-most_signed - 1.0, most_signed) as i32 as u32,
             _ if bits == 32 => value,
-            _ if bits == 16 => f16::from_f64(float).to_bits().into(),
+            _ if bits == 16 => nearest_half(float).into(),
             _ if float < 0.0 => 0,
-            _ => u32::from(f16::from_f64(float).to_bits()) >> (15 - bits),
+            _ => u32::from(nearest_half(float)) >> (15 - bits),
         }
     }
 
     fn to_half(self, value: u32) -> u32 {
-        if self.is_integer() { value & 0xffff } else { f16::from_f32(f32::from_bits(value)).to_bits().into() }
+        if self.is_integer() { value & 0xffff } else { nearest_half(f32::from_bits(value).into()).into() }
     }
 
     fn of_half(self, half: u16) -> u32 {
         match self.number {
             UINT => half.into(),
             SINT => half as i16 as u32,
-            _ => f16::from_bits(half).to_f32().to_bits(),
+            _ => (half_value(half) as f32).to_bits(),
         }
     }
 }

@@ -1,18 +1,17 @@
-//! Accesses that go lane by lane: atomics, and whatever is split, out of range, watched or faulty.
+//! Accesses that go lane by lane: whatever is split, out of range, watched or faulty.
 //!
 //! A load changes no register until every lane has its value, so that it can run again after a fault.
 
 use super::{Addressing, Half, Location, Shape, transfer::write_narrow};
 use crate::exec::{
     Access, FaultKind, LDS_APERTURE, Row, Vreg, Wave,
-    atomic::Atomic,
     bus::{Bus, Violation},
     step::Step,
     wave::lanes,
 };
 
 impl Location {
-    fn plus(self, bytes: u32) -> Location {
+    pub(super) fn plus(self, bytes: u32) -> Location {
         match self {
             Location::Memory(address) => Location::Memory(address.wrapping_add(bytes.into())),
             Location::Lds(offset) => Location::Lds(offset.wrapping_add(bytes)),
@@ -66,7 +65,7 @@ fn piece(access: Access, location: Location, bus: &mut Bus<'_>, bytes: &mut [u8]
     }
 }
 
-fn beyond_lds(access: Access, location: Location) -> Result<(), Violation> {
+pub(super) fn beyond_lds(access: Access, location: Location) -> Result<(), Violation> {
     match location {
         Location::FlatLds(offset) => {
             Err(Violation::at(FaultKind::Aperture(access), LDS_APERTURE + u64::from(offset)))
@@ -153,100 +152,4 @@ pub(super) fn load_to_lds(addressing: impl Addressing, shape: Shape, offset: i32
         );
         Ok(())
     })
-}
-
-/// `operands` are the first registers of the operation's two values.
-pub(super) fn atomic(
-    addressing: impl Addressing,
-    atomic: Atomic,
-    operands: [Vreg; 2],
-    destination: Option<Vreg>,
-) -> Step {
-    Step::accessing(move |wave, bus| {
-        let old = update(&addressing, atomic, operands, wave, bus)?;
-        write_old(wave, atomic, destination, &old);
-        Ok(())
-    })
-}
-
-pub(super) fn write_old(wave: &mut Wave, atomic: Atomic, destination: Option<Vreg>, old: &[Row; 2]) {
-    if let Some(destination) = destination {
-        for (index, row) in old[..atomic.size() / 4].iter().enumerate() {
-            wave.write(destination.plus(index), row);
-        }
-    }
-}
-
-/// Applies an atomic operation for each lane in turn, and returns the low and high dwords that each
-/// found. Neighbours with one address share one update of the host's memory.
-pub(super) fn update(
-    addressing: &dyn Addressing,
-    atomic: Atomic,
-    operands: [Vreg; 2],
-    wave: &Wave,
-    bus: &mut Bus<'_>,
-) -> Result<[Row; 2], Violation> {
-    let rows = operands.map(|register| [wave.row(register), wave.row(register.plus(1))]);
-    let apply = |old: u64, lane: usize| {
-        let [a, b] = rows.map(|[low, high]| u64::from(low.0[lane]) | u64::from(high.0[lane]) << 32);
-        atomic.apply(old, a, b, wave.mode)
-    };
-    let mut found = [Row::ZERO; 2];
-    let mut places = lanes(wave.exec()).map(|lane| (lane, addressing.locate(wave, lane, 0))).peekable();
-    while let Some((first, location)) = places.next() {
-        let mut run = 1 << first;
-        while let Some((lane, _)) = places.next_if(|(_, next)| *next == location) {
-            run |= 1 << lane;
-        }
-        let fold = |old| lanes(run).fold(old, apply);
-        let old = match location {
-            Location::Memory(address)
-                if atomic.size() == 4 || is_contiguous(addressing, wave, first, location) =>
-            {
-                bus.update(address, atomic.size(), fold).map(Some)
-            }
-            _ => update_private(addressing, wave, bus, first, atomic.size(), &fold),
-        };
-        let Some(mut value) = old.map_err(|violation| violation.by(first))? else { continue };
-        for lane in lanes(run) {
-            (found[0].0[lane], found[1].0[lane]) = (value as u32, (value >> 32) as u32);
-            value = apply(value, lane);
-        }
-    }
-    Ok(found)
-}
-
-fn is_contiguous(addressing: &dyn Addressing, wave: &Wave, lane: usize, location: Location) -> bool {
-    addressing.locate(wave, lane, 7) == location.plus(7)
-}
-
-/// Updates LDS or scratch, which no other worker sees. `None` if the value is out of range.
-fn update_private(
-    addressing: &dyn Addressing,
-    wave: &Wave,
-    bus: &mut Bus<'_>,
-    lane: usize,
-    size: usize,
-    change: &dyn Fn(u64) -> u64,
-) -> Result<Option<u64>, Violation> {
-    let mut bytes = [0; 8];
-    let location = addressing.locate(wave, lane, 0);
-    if let Location::Lds(offset) | Location::FlatLds(offset) = location {
-        if bus.lds.read(offset.into(), &mut bytes[..size]).is_none() {
-            return beyond_lds(Access::Atomic, location).map(|()| None);
-        }
-        if offset as usize & (size - 1) != 0 {
-            return Err(Violation::at(FaultKind::Misaligned, LDS_APERTURE + u64::from(offset)));
-        }
-        let old = u64::from_le_bytes(bytes);
-        bus.lds.write(offset.into(), &change(old).to_le_bytes()[..size]);
-        return Ok(Some(old));
-    }
-    if addressing.locate(wave, lane, size as u32 - 1) == Location::Nowhere {
-        return Ok(None);
-    }
-    transfer(Access::Read, addressing, wave, bus, lane, &mut bytes[..size])?;
-    let old = u64::from_le_bytes(bytes);
-    transfer(Access::Write, addressing, wave, bus, lane, &mut change(old).to_le_bytes()[..size])?;
-    Ok(Some(old))
 }

@@ -3,6 +3,7 @@
 //! Each family only says where its lanes' bytes are, as an [`Addressing`]. `transfer` moves them:
 //! all lanes at once if they lie in one region, and otherwise one by one through `lane`.
 
+mod atomics;
 pub(super) mod buffer;
 pub(super) mod ds;
 pub(super) mod flat;
@@ -51,7 +52,7 @@ impl Pattern {
     #[inline(always)]
     fn interleaved(base: u64, offsets: &mut Row, size: u32) -> Option<Pattern> {
         const TOO_FAR: u32 = !0 << 25;
-        let all = offsets.0.iter().fold(0, |all, offset| all | offset);
+        let all = differences(offsets, 0);
         *offsets = Row::from_fn(|lane| (offsets.0[lane] & !3) << 6 | (4 * lane as u32) | offsets.0[lane] & 3);
         (all & (TOO_FAR | (size.min(4) - 1)) == 0).then_some(Pattern {
             in_lds: false,
@@ -71,18 +72,28 @@ trait Addressing: Send + Sync + 'static {
     fn pattern(&self, wave: &Wave, size: u32, offsets: &mut Row) -> Option<Pattern>;
 }
 
-/// A register plus a constant, in which the inactive lanes repeat the first active one.
+/// Fills `sum` with a register plus a constant. The inactive lanes repeat the first active one.
 #[inline(always)]
-fn active(wave: &Wave, register: Option<Vreg>, constant: u32) -> Row {
-    let Some(register) = register else { return Row::splat(constant) };
-    let (row, exec) = (wave.row(register), wave.exec());
-    let sum = Row::from_fn(|lane| row.0[lane].wrapping_add(constant));
-    if exec == u64::MAX {
-        return sum;
+fn active(wave: &Wave, register: Option<Vreg>, constant: u32, sum: &mut Row) {
+    let (row, exec) = (register.map_or(&Row::ZERO, |register| wave.row(register)), wave.exec());
+    for (sum, value) in sum.0.iter_mut().zip(&row.0) {
+        *sum = value.wrapping_add(constant);
     }
-    let mut filled = Row::splat(sum.0[exec.trailing_zeros() as usize % 64]);
-    filled.merge(&sum, exec);
-    filled
+    if exec != u64::MAX {
+        sum.merge(&Row::splat(sum.0[first_lane(wave)]), !exec);
+    }
+}
+
+/// The first active lane, or else 0.
+#[inline(always)]
+fn first_lane(wave: &Wave) -> usize {
+    wave.exec().trailing_zeros() as usize % 64
+}
+
+/// The bits in which any lane differs from `value`.
+#[inline(always)]
+fn differences(row: &Row, value: u32) -> u32 {
+    row.0.iter().fold(0, |differences, other| differences | other ^ value)
 }
 
 /// One lane of a register that may be absent.
@@ -156,5 +167,5 @@ fn common(instruction: &Instruction, name: &str, addressing: impl Addressing) ->
         return Some(transfer::store(addressing, Shape::parse(ty)?, run_of(data?)));
     }
     let (atomic, data) = (Atomic::of_memory(name)?, data?);
-    Some(lane::atomic(addressing, atomic, [data, data.plus(atomic.size() / 4)], destination))
+    Some(atomics::step(addressing, atomic, [data, data.plus(atomic.size() / 4)], destination))
 }

@@ -69,15 +69,20 @@ fn gather(
         write_narrow(wave, shape, destination, &row);
         return Some(());
     }
+    // A value of 64 bits must come in one piece if another worker may be writing it.
+    let paired = pattern.paired && !(pattern.in_lds && span.repeats());
     let mut index = 0;
     while index < shape.dwords() {
         let register = destination.plus(index);
-        if pattern.paired && index + 1 < shape.dwords() {
+        if paired && index + 1 < shape.dwords() {
             let mut pairs = [0u64; LANES];
             span.gather(pattern.dwords[index], &mut pairs);
             wave.write(register, &Row::from_fn(|lane| pairs[lane] as u32));
             wave.write(register.plus(1), &Row::from_fn(|lane| (pairs[lane] >> 32) as u32));
             index += 2;
+        } else if wave.exec() == u64::MAX {
+            span.gather(pattern.dwords[index], &mut wave.row_mut(register).0);
+            index += 1;
         } else {
             let mut row = Row::ZERO;
             span.gather(pattern.dwords[index], &mut row.0);
