@@ -35,6 +35,13 @@ impl<'a> Data<'a> {
         Self { words: NonNull::from(words).cast(), api, lifetime: PhantomData }
     }
 
+    /// The same, for code that knows the table at compile time.
+    #[inline(always)]
+    pub(crate) fn of(self, api: Api) -> Self {
+        assert!(api == self.api);
+        Self { api, ..self }
+    }
+
     #[inline(always)]
     pub fn as_ptr(self) -> *mut c_void {
         self.words.as_ptr().cast()

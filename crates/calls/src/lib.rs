@@ -20,7 +20,7 @@ pub use wrappers::{Wrapped, leading_size_slots, wrap};
 pub type Tracer = fn(api: Api, operation: u32, data: Data, invoke: &mut dyn FnMut());
 
 /// No table has more functions than this.
-const MOST_OPERATIONS: usize = 640;
+pub const MOST_OPERATIONS: usize = 640;
 
 static TRACER: OnceBox<Tracer> = OnceBox::new();
 static WANTED: [[AtomicBool; MOST_OPERATIONS]; Api::ALL.len()] =

@@ -62,7 +62,7 @@ macro_rules! stamp {
                     $(call_data.set_argument(offset_of!(Arguments, $argument), $argument);)*
                     let mut returned = MaybeUninit::<$result>::zeroed();
                     // SAFETY: these are the program's own arguments, unchanged.
-                    let mut invoke = || call_data.set_result(*returned.write(unsafe { original::<INSTANCE>()($($argument),*) }));
+                    let mut invoke = || call_data.of(Api::$api).set_result(*returned.write(unsafe { original::<INSTANCE>()($($argument),*) }));
                     trace(Api::$api, $id, call_data, &mut invoke);
                     // SAFETY: results are numbers, pointers or plain structs, for which zeros are valid too.
                     unsafe { returned.assume_init() }

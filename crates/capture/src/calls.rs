@@ -75,25 +75,31 @@ pub fn subscribe(recording: Context, traced: Traced) -> Result<()> {
 /// `details` are the fields that come from the call's arguments. `stack` is empty for most calls.
 #[inline(always)]
 pub fn enter(event: &Event<'_>, domain: Domain, api: &Api, details: record::Call, stack: &[u8]) {
-    recorder::begin(|lane, local, recorder| {
-        let function = event.operation() as usize * DOMAINS + domain as usize;
-        if !recorder.functions.0[function].load(Acquire) {
-            define(recorder, function, domain, &api.calls[event.operation() as usize]);
-        }
-        let (function, stream, ancestor) = (function as u64, local.stream.get(), event.ancestor());
-        let (now, record) = (time::quick_ns(), record::Call { function, stream, ancestor, ..details });
-        if stack.is_empty() {
-            lane.push(now, event.correlation(), record);
-        } else {
-            lane.push_text(now, event.correlation(), record, stack);
-        }
-    });
+    recorder::begin(
+        #[inline(always)]
+        |lane, local, recorder| {
+            let function = event.operation() as usize * DOMAINS + domain as usize;
+            if !recorder.functions.0[function].load(Acquire) {
+                define(recorder, function, domain, &api.calls[event.operation() as usize]);
+            }
+            let (function, stream, ancestor) = (function as u64, local.stream.get(), event.ancestor());
+            let (now, record) = (time::quick_ns(), record::Call { function, stream, ancestor, ..details });
+            if stack.is_empty() {
+                lane.push(now, event.correlation(), record);
+            } else {
+                lane.push_text(now, event.correlation(), record, stack);
+            }
+        },
+    );
 }
 
 #[inline(always)]
 pub fn leave(event: &Event<'_>, result: u64) {
     let now = time::quick_ns();
-    recorder::end(|lane| lane.push(now, event.correlation(), record::Return { result }));
+    recorder::end(
+        #[inline(always)]
+        |lane| lane.push(now, event.correlation(), record::Return { result }),
+    );
 }
 
 /// Two threads may both get here, and the reader takes the same name twice.

@@ -97,7 +97,7 @@ fn other_thread(event: &Event<'_>, lane: &Lane) -> u64 {
 #[inline(always)]
 fn dispatch_begins(event: &Event<'_>) {
     // SAFETY: this is the kind's payload.
-    let info = &unsafe { event.payload::<DispatchData>() }.dispatch_info;
+    let DispatchData { dispatch_info: info, start_timestamp: enqueue_ns, .. } = unsafe { event.payload() };
     if !filter::keeps(info.kernel_id) {
         return;
     }
@@ -119,7 +119,7 @@ fn dispatch_begins(event: &Event<'_>) {
             private_segment_bytes: info.private_segment_size.into(),
             thread: other_thread(event, lane),
         };
-        lane.push(time::quick_ns(), info.dispatch_id, record);
+        lane.push(*enqueue_ns, info.dispatch_id, record);
     });
 }
 

@@ -40,13 +40,11 @@ pub fn subscribe(always: Context, recording: Context, traced: Traced, with_stack
             streams::follow_handle(&mut event, handle, shape.per_thread);
         }
         if event.enters() {
-            let details =
-                // SAFETY: the event is a call of that shape.
-                if shape.has_size() { unsafe { shape.details(&event) } } else { record::Call::default() };
-            if with_stacks && gets_stack[event.operation() as usize] {
-                return enter_with_stack(&event, details);
+            let wants_stack = with_stacks && gets_stack[event.operation() as usize];
+            if shape.has_size() || wants_stack {
+                return enter_with_details(&event, shape, wants_stack);
             }
-            calls::enter(&event, Domain::HipRuntime, &HIP_RUNTIME, details, &[]);
+            calls::enter(&event, Domain::HipRuntime, &HIP_RUNTIME, record::Call::default(), &[]);
         } else {
             calls::leave(&event, result(&event, shape));
         }
@@ -54,8 +52,17 @@ pub fn subscribe(always: Context, recording: Context, traced: Traced, with_stack
 }
 
 #[inline(never)]
-fn enter_with_stack(event: &Event<'_>, details: record::Call) {
-    calls::enter(event, Domain::HipRuntime, &HIP_RUNTIME, details, stacks::Stack::here().text());
+fn enter_with_details(event: &Event<'_>, shape: &Shape, wants_stack: bool) {
+    // SAFETY: the event is a call of that shape.
+    let details = if shape.has_size() { unsafe { shape.details(event) } } else { record::Call::default() };
+    let stack = wants_stack.then(stacks::Stack::here);
+    calls::enter(
+        event,
+        Domain::HipRuntime,
+        &HIP_RUNTIME,
+        details,
+        stack.as_ref().map_or(&[], |stack| stack.text()),
+    );
 }
 
 /// Means something only at the exit.

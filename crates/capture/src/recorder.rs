@@ -141,20 +141,41 @@ pub fn local<R>(body: impl FnOnce(&Local) -> R) -> R {
 /// Writes an event's beginning to the calling thread's lane, or counts its loss.
 #[inline(always)]
 pub fn begin(write: impl FnOnce(&mut Lane, &Local, &'static Recorder)) {
-    if !local(|local| local.with_lane(|lane, recorder| write(lane, local, recorder))) {
-        match CURRENT.get() {
-            Some(recorder) => recorder.writer.count_unwritten(1),
-            // An event that begins as an attach ends is no part of it.
-            None if settings().is_some_and(|settings| settings.standby) => {}
-            None => _ = UNRECORDED.fetch_add(1, Relaxed),
-        }
+    if !local(
+        #[inline(always)]
+        |local| {
+            local.with_lane(
+                #[inline(always)]
+                |lane, recorder| write(lane, local, recorder),
+            )
+        },
+    ) {
+        count_loss();
+    }
+}
+
+#[cold]
+fn count_loss() {
+    match CURRENT.get() {
+        Some(recorder) => recorder.writer.count_unwritten(1),
+        // An event that begins as an attach ends is no part of it.
+        None if settings().is_some_and(|settings| settings.standby) => {}
+        None => _ = UNRECORDED.fetch_add(1, Relaxed),
     }
 }
 
 /// Writes an event's end to the calling thread's lane.
 #[inline(always)]
 pub fn end(write: impl FnOnce(&mut Lane)) {
-    local(|local| local.with_lane(|lane, _| write(lane)));
+    local(
+        #[inline(always)]
+        |local| {
+            local.with_lane(
+                #[inline(always)]
+                |lane, _| write(lane),
+            )
+        },
+    );
 }
 
 impl Local {
@@ -165,7 +186,9 @@ impl Local {
         if !own.as_ref().is_some_and(|(recorder, _)| recorder.is_current()) {
             renew(&mut own);
         }
-        own.as_mut().map(|(recorder, lane)| write(lane, recorder)).is_some()
+        let Some((recorder, lane)) = &mut *own else { return false };
+        write(lane, recorder);
+        true
     }
 }
 

@@ -47,6 +47,11 @@ static CALLS: AtomicBool = AtomicBool::new(false);
 static OUTERMOST: AtomicBool = AtomicBool::new(false);
 static COMMANDS: AtomicBool = AtomicBool::new(false);
 static START: AtomicBool = AtomicBool::new(false);
+/// By HIP's id: the calls that need no attention at all.
+static IGNORED: [AtomicBool; 2 * TracerCall::ID_END as usize] = [const { AtomicBool::new(false) }; _];
+
+/// The calls of a launch. They make no other call, so they need not be followed for that.
+const LEAVES: [&CStr; 3] = [c"__hipPushCallConfiguration", c"__hipPopCallConfiguration", c"hipLaunchKernel"];
 
 #[inline]
 fn current() -> Option<&'static Callback> {
@@ -85,6 +90,11 @@ impl Callback {
         OUTERMOST.store(needs.outermost, Relaxed);
         COMMANDS.store(needs.commands, Relaxed);
         START.store(needs.start, Relaxed);
+        for (flag, call) in IGNORED.iter().zip(&self.calls) {
+            let is_followed = needs.outermost && call.is_none_or(|call| !LEAVES.contains(&call.name));
+            let is_wanted = needs.calls && call.is_some_and(|call| is_wanted(&call));
+            flag.store(!(needs.start || needs.commands || is_followed || is_wanted), Relaxed);
+        }
         let wanted = needs != Needs::default();
         if std::mem::replace(&mut *on, wanted) != wanted {
             // SAFETY: `new` found the function that each of these expects.
@@ -108,10 +118,13 @@ impl Callback {
         if START.load(Relaxed) && START.swap(false, Relaxed) {
             wavetap_preload::boundary((), || self.listener.runs());
         }
-        let is_wanted =
-            |call: &&TracerCall| wavetap_calls::wanted(crate::calls::api_of(call), call.operation);
+
         self.call(id).filter(|_| CALLS.load(Relaxed)).filter(is_wanted)
     }
+}
+
+fn is_wanted(call: &&TracerCall) -> bool {
+    wavetap_calls::wanted(crate::calls::api_of(call), call.operation)
 }
 
 /// Goes by the running library's own names for its ids.

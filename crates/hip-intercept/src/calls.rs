@@ -14,15 +14,15 @@ use wavetap_preload::boundary;
 use crate::Listener;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
+#[repr(u8)]
 pub(crate) enum Place {
-    Outside,
+    Outside = 0,
     /// In a call that came through a table, and that HIP has not reported yet.
     InTable,
     InCallback,
 }
 
 struct Thread {
-    place: Cell<Place>,
     /// Where the thread was before HIP reported its call.
     before: Cell<Place>,
     /// The call that the listener has been told of.
@@ -32,36 +32,35 @@ struct Thread {
 
 thread_local! {
     static THREAD: Thread = const {
-        Thread {
-            place: Cell::new(Place::Outside),
-            before: Cell::new(Place::Outside),
-            open: Cell::new(None),
-            words: UnsafeCell::new([0; _]),
-        }
+        Thread { before: Cell::new(Place::Outside), open: Cell::new(None), words: UnsafeCell::new([0; _]) }
     };
 }
 
-/// Runs a call that came through a dispatch table, and keeps the callback from telling of it again.
-#[inline]
-pub fn through_table(call: impl FnOnce()) {
-    struct Restore<'a>(&'a Cell<Place>, Place);
-    impl Drop for Restore<'_> {
-        fn drop(&mut self) {
-            self.0.set(self.1);
-        }
+wavetap_preload::local! { static PLACE: Cell<Place>; }
+
+/// While it lives, the thread is in a call that came through a dispatch table.
+pub struct InTable(Place);
+
+/// Keeps the callback from telling of a call again that came through a dispatch table.
+#[inline(always)]
+pub fn enter_table() -> InTable {
+    let before = PLACE.get();
+    if before == Place::Outside {
+        PLACE.set(Place::InTable);
     }
-    THREAD.with(|thread| {
-        let _restore = Restore(&thread.place, thread.place.get());
-        if thread.place.get() == Place::Outside {
-            thread.place.set(Place::InTable);
-        }
-        call();
-    });
+    InTable(before)
 }
 
-#[inline]
+impl Drop for InTable {
+    #[inline(always)]
+    fn drop(&mut self) {
+        PLACE.set(self.0);
+    }
+}
+
+#[inline(always)]
 pub(crate) fn place() -> Place {
-    THREAD.with(|thread| thread.place.get())
+    PLACE.get()
 }
 
 pub(crate) fn api_of(call: &TracerCall) -> Api {
@@ -71,7 +70,7 @@ pub(crate) fn api_of(call: &TracerCall) -> Api {
 /// HIP has been asked to report this call's end.
 #[inline]
 pub(crate) fn begin() {
-    THREAD.with(|thread| thread.before.set(thread.place.replace(Place::InCallback)));
+    THREAD.with(|thread| thread.before.set(PLACE.replace(Place::InCallback)));
 }
 
 /// HIP leaves the arguments of some calls as it finds them, and tools follow pointers.
@@ -112,6 +111,6 @@ pub(crate) fn end(listener: &dyn Listener) {
         if let Some((api, operation, data)) = thread.open.take() {
             boundary((), || listener.exit(api, operation, data));
         }
-        thread.place.set(thread.before.get());
+        PLACE.set(thread.before.get());
     });
 }

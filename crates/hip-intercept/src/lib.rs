@@ -8,7 +8,7 @@ mod library;
 mod workers;
 
 pub use callback::{Callback, Needs};
-pub use calls::through_table;
+pub use calls::{InTable, enter_table};
 pub use image::Import;
 pub use library::Hip;
 use wavetap_calls::{Api, Data};

@@ -77,7 +77,7 @@ pub(crate) fn submit(
             .filter(|_| session::interest() != Interest::None && session::is_attached())?;
         // The runtime never signals an empty copy.
         let request = request().filter(|request| request.bytes != 0)?;
-        let work = session::wants_copies().then(|| request.describe());
+        let work = session::wants_copies().then_some(|| request.describe());
         Some((
             listener,
             follow::begin(listener, work, 0, Use::Copy, Some(request.signal))?,

@@ -2,19 +2,29 @@
 
 use std::io;
 
-use smallvec::SmallVec;
 use wavetap_clock::{Interval, Sample};
 
 use crate::CodeObject;
 
 /// Words of the listener's own, which travel with a job from its enqueue to its completion.
-pub type Note = SmallVec<[u64; 6]>;
+/// They are those of an earlier job until the listener writes them.
+#[derive(Clone, Debug, Default)]
+#[repr(C)]
+pub struct Note {
+    pub words: [u64; 4],
+    /// The rows after the first are in `more`.
+    pub row_count: usize,
+    pub first_row: [u64; 3],
+    pub more: Vec<[u64; 3]>,
+}
 
 /// Something that the program has given to the GPU.
 #[derive(Clone, Debug, Default)]
 pub struct Job {
     pub work: Work,
     pub thread: u32,
+    /// No later than the job reaches the GPU. A listener that takes long may read the clock again.
+    pub enqueue_ns: u64,
     /// Set on completion, unless the GPU gave no usable ticks.
     pub time: Option<Interval>,
     pub note: Note,

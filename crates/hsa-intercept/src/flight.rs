@@ -32,7 +32,7 @@ pub(crate) enum Completion {
 pub(crate) struct Flight {
     pub job: Job,
     pub index: u64,
-    pub enqueue_ns: u64,
+
     /// Whether the listener waits to hear of it. If not, it is here only to be forwarded.
     pub traced: bool,
     pub ordered: bool,
@@ -78,22 +78,18 @@ impl Drop for Pool {
 
 wavetap_preload::per_thread! { static POOL: Pool; }
 
-#[inline]
+#[inline(always)]
 pub(crate) fn take() -> Boxed {
-    POOL.with(|pool| {
-        let mut spare = pool.spare.take();
-        let flight = spare.next().or_else(|| {
-            spare = pool.home.0.take_all();
-            spare.next()
-        });
-        spare.prefetch_top();
-        pool.spare.set(spare);
-        flight.unwrap_or_else(|| Flight::new(pool.home))
-    })
+    #[cold]
+    fn refill(pool: &Pool) -> Boxed {
+        pool.spare.set(pool.home.0.take_all());
+        Stack::pop(&pool.spare).unwrap_or_else(|| Flight::new(pool.home))
+    }
+    POOL.with(|pool| Stack::pop(&pool.spare).unwrap_or_else(|| refill(pool)))
 }
 
 /// Returns a flight whose signal is ready for another packet.
-#[inline]
+#[inline(always)]
 pub(crate) fn give_back(flight: Boxed) {
     flight.home.0.push(flight);
 }
@@ -116,7 +112,7 @@ impl Flight {
             job: Job::default(),
             of: Use::Packet,
             index: 0,
-            enqueue_ns: 0,
+
             traced: false,
             ordered: false,
             epoch: 0,

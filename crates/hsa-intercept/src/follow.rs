@@ -20,27 +20,28 @@ use crate::{Listener, Submitter, Work, session, timer};
 
 /// `work` is present if the listener may want it, and `owner` is its thread, or 0 for this one.
 /// A flight must go to [`launch`] or [`cancel`], and its replacement signal to the GPU.
-#[inline]
+#[inline(always)]
 pub(crate) fn begin(
     listener: &dyn Listener,
-    work: Option<Work>,
+    work: Option<impl FnOnce() -> Work>,
     owner: u32,
     of: Use,
     own_signal: Option<Signal>,
 ) -> Option<Boxed> {
-    let mut flight = match (work.and_then(|work| announce(listener, work, owner)), own_signal) {
+    let announced = if let Some(work) = work { announce(listener, work, owner) } else { None };
+    let mut flight = match (announced, own_signal) {
         (Some(flight), None) => lend(listener, flight),
         (Some(flight), Some(signal)) => watch_or_substitute(listener, flight, of, signal),
         (None, Some(signal)) => keep_apart(listener, of, signal),
         (None, None) => None,
     }?;
     flight.of = of;
-    flight.enqueue_ns = time::quick_ns();
+
     Some(flight)
 }
 
 /// Hands the flight to the harvest. Returns whether it is traced.
-#[inline]
+#[inline(always)]
 pub(crate) fn launch(flight: Boxed, mailbox: &Mailbox<Flight>) -> bool {
     let (traced, forwarded) = (flight.traced, matches!(flight.completion, Completion::Substituted { .. }));
     mailbox.push(flight);
@@ -53,6 +54,7 @@ pub(crate) fn launch(flight: Boxed, mailbox: &Mailbox<Flight>) -> bool {
 }
 
 /// The runtime has refused the work.
+#[cold]
 pub(crate) fn cancel(listener: &dyn Listener, flight: Boxed) {
     flight.give_up();
     if let Completion::Substituted { signal, watch, incarnation } = flight.completion {
@@ -64,15 +66,15 @@ pub(crate) fn cancel(listener: &dyn Listener, flight: Boxed) {
     flight::give_back(flight);
 }
 
-#[inline]
-fn announce(listener: &dyn Listener, work: Work, owner: u32) -> Option<Boxed> {
+#[inline(always)]
+fn announce(listener: &dyn Listener, work: impl FnOnce() -> Work, owner: u32) -> Option<Boxed> {
     let this_thread = thread::id();
     let mut flight = flight::take();
     let job = &mut flight.job;
-    job.work = work;
+    job.work = work();
     job.thread = if owner == 0 { this_thread } else { owner };
     job.time = None;
-    job.note.clear();
+    job.enqueue_ns = time::quick_ns();
     let submitter = if job.thread == this_thread { Submitter::ThisThread } else { Submitter::OtherThread };
     flight.traced = listener.enqueue(job, submitter);
     if !flight.traced {
@@ -82,7 +84,7 @@ fn announce(listener: &dyn Listener, work: Work, owner: u32) -> Option<Boxed> {
     Some(flight)
 }
 
-#[inline]
+#[inline(always)]
 fn lend(listener: &dyn Listener, mut flight: Boxed) -> Option<Boxed> {
     flight.completion = Completion::Lent;
     if flight.signal().is_none() {
@@ -94,6 +96,7 @@ fn lend(listener: &dyn Listener, mut flight: Boxed) -> Option<Boxed> {
     Some(flight)
 }
 
+#[inline(never)]
 fn watch_or_substitute(listener: &dyn Listener, mut flight: Boxed, of: Use, signal: Signal) -> Option<Boxed> {
     let watch = watch::of(signal);
     let Some(claim) = watch.claim(signal, of, Some(flight.outcome())) else {
@@ -103,6 +106,7 @@ fn watch_or_substitute(listener: &dyn Listener, mut flight: Boxed, of: Use, sign
     Some(flight)
 }
 
+#[inline(never)]
 fn keep_apart(listener: &dyn Listener, of: Use, signal: Signal) -> Option<Boxed> {
     let watch = watch::of(signal);
     if watch.claim(signal, of, None).is_some() {

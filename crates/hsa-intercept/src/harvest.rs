@@ -268,7 +268,7 @@ impl Harvest {
         let Lane { submitted, flights, gpu, .. } = &mut self.lanes[lane];
         self.passed_over.extend(submitted.take_all());
         if let Some(latest) = self.passed_over.first().filter(|flight| flight.traced) {
-            self.gpus[*gpu].sampler.note_work(latest.enqueue_ns);
+            self.gpus[*gpu].sampler.note_work(latest.job.enqueue_ns);
         }
         while let Some(flight) = self.passed_over.pop() {
             self.forwards += usize::from(matches!(flight.completion, Completion::Substituted { .. }));
@@ -313,9 +313,12 @@ impl Harvest {
         let Self { gpus, lanes, ended, errors, .. } = self;
         let seen_ns = now_ns();
         let span = |ended: &Ended| match ended.ending {
-            Ending::Finished(Ticks { start, end }) if ended.flight.traced => {
-                Some(Span { enqueue_ns: ended.flight.enqueue_ns, start_tick: start, end_tick: end, seen_ns })
-            }
+            Ending::Finished(Ticks { start, end }) if ended.flight.traced => Some(Span {
+                enqueue_ns: ended.flight.job.enqueue_ns,
+                start_tick: start,
+                end_tick: end,
+                seen_ns,
+            }),
             _ => None,
         };
         // All evidence goes into a fit before it places anything, so that one batch has one fit.

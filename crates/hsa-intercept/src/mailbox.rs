@@ -5,6 +5,7 @@
 //! mailbox is only ever emptied whole, so its compare-and-swap cannot be fooled by a reused node.
 #![allow(unsafe_code)]
 
+use std::cell::Cell;
 use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut};
 use std::ptr;
@@ -53,10 +54,15 @@ impl<T> Default for Stack<T> {
 }
 
 impl<T> Stack<T> {
-    /// Starts to fetch the top node for writing. Another core had it last.
-    #[inline]
-    pub fn prefetch_top(&self) {
-        wavetap_preload::prefetch::for_writing(self.0, size_of::<Node<T>>());
+    /// Takes the top node, and starts to fetch the next for writing: another core had it last.
+    #[inline(always)]
+    pub fn pop(cell: &Cell<Self>) -> Option<Box<Node<T>>> {
+        let mut stack = cell.take();
+        let top = stack.next();
+        wavetap_preload::prefetch::for_writing(stack.0, size_of::<Node<T>>());
+        // What it replaces is the empty stack that `take` left.
+        std::mem::forget(cell.replace(stack));
+        top
     }
 }
 

@@ -59,25 +59,19 @@ pub(crate) struct HeldIndex {
     read_seen: AtomicU64,
     /// One past the highest index that was rung for and could not be published at once.
     owed: AtomicU64,
-    /// The write index when the queue was adopted.
-    first: AtomicU64,
     size: u64,
+    /// log2 of the number of stamps.
+    lap_shift: u32,
     /// More than the ring has slots, because producers reserve first and then wait for room.
     stamps: Box<[AtomicU64]>,
 }
 
 impl HeldIndex {
     pub fn new(size: u64) -> Self {
-        let [reserved, published, read_seen, owed, first] = Default::default();
-        Self {
-            reserved,
-            published,
-            read_seen,
-            owed,
-            first,
-            size,
-            stamps: (0..(2 * size).max(4096)).map(|_| AtomicU64::new(0)).collect(),
-        }
+        let [reserved, published, read_seen, owed] = Default::default();
+        let count = (2 * size).max(4096);
+        let stamps = (0..count).map(|_| AtomicU64::new(0)).collect();
+        Self { reserved, published, read_seen, owed, size, lap_shift: count.trailing_zeros(), stamps }
     }
 
     pub fn size(&self) -> u64 {
@@ -91,10 +85,11 @@ impl HeldIndex {
 
     /// Starts to hold the index of `raw`, which has this size.
     pub fn hold(&self, raw: RawQueue) {
-        self.stamps.iter().for_each(|stamp| stamp.store(0, Relaxed));
-        self.read_seen.store(raw.read_index(), Relaxed);
         let index = raw.write_index().load(SeqCst);
-        for counter in [&self.first, &self.owed, &self.published, &self.reserved] {
+        let lap_before = Stamp::new(self.slot(index).1.wrapping_sub(1), Stage::Prepared, 0);
+        self.stamps.iter().for_each(|stamp| stamp.store(lap_before.0, Relaxed));
+        self.read_seen.store(raw.read_index(), Relaxed);
+        for counter in [&self.owed, &self.published, &self.reserved] {
             counter.store(index, SeqCst);
         }
     }
@@ -125,8 +120,18 @@ impl HeldIndex {
         raw.write_index().load(SeqCst) > self.published()
     }
 
+    /// The usual case of [`add`](Self::add).
+    #[inline(always)]
+    pub fn add_one(&self, thread: u32) -> Option<u64> {
+        let old = Some(self.reserved.fetch_add(1, SeqCst)).filter(|old| old & LET_GO == 0)?;
+        if old < self.published() + self.stamp_count() {
+            let (slot, lap) = self.slot(old);
+            slot.store(Stamp::new(lap, Stage::Reserved, thread).0, Release);
+        }
+        Some(old)
+    }
+
     /// Adds to the program's write index and returns its old value. `None` if the queue has been let go.
-    #[inline]
     pub fn add(&self, thread: u32, count: u64) -> Option<u64> {
         if count > self.size() {
             return self.set(thread, |old| Some(old.wrapping_add(count)));
@@ -175,10 +180,9 @@ impl HeldIndex {
         (start..end.min(self.published() + self.stamp_count())).map(|index| self.slot(index))
     }
 
-    #[inline]
+    #[inline(always)]
     fn slot(&self, index: u64) -> (&AtomicU64, u64) {
-        let lap = (index - self.first.load(Relaxed)) >> self.stamp_count().trailing_zeros();
-        (&self.stamps[(index & (self.stamp_count() - 1)) as usize], lap + 1)
+        (&self.stamps[(index & (self.stamp_count() - 1)) as usize], index >> self.lap_shift)
     }
 
     /// Whether the slot's packet is that of `index`, and not of the lap before.
@@ -192,13 +196,42 @@ impl HeldIndex {
     }
 
     /// Whether a finished packet lies at `index`, which the GPU has not been given.
+    #[inline(always)]
     pub fn is_filled(&self, raw: RawQueue, index: u64) -> bool {
         self.has_room_for(raw, index) && raw.packet(index).header().is_valid()
     }
 
+    /// Whether every slot that has been reserved is published, `index` among them.
+    #[inline(always)]
+    pub fn is_settled(&self, index: u64) -> bool {
+        let published = self.published();
+        index < published && self.reserved.load(SeqCst) == published
+    }
+
+    /// Takes the usual packet: finished, the next to be published, and of this thread. It must be
+    /// prepared, and given to [`pass_head`](Self::pass_head).
+    #[inline(always)]
+    pub fn claim_head(&self, raw: RawQueue, index: u64, thread: u32) -> bool {
+        let (slot, lap) = self.slot(index);
+        let (own, claimed) = (Stamp::new(lap, Stage::Reserved, thread), Stamp::new(lap, Stage::Claimed, 0));
+        index == self.published()
+            && self.is_filled(raw, index)
+            && slot.compare_exchange(own.0, claimed.0, SeqCst, Relaxed).is_ok()
+    }
+
+    /// Publishes the claimed packet at the head. Unless the answer is true, there may be more to
+    /// prepare or publish, and then [`publish`](Self::publish) must follow.
+    #[inline(always)]
+    pub fn pass_head(&self, raw: RawQueue, index: u64) -> bool {
+        // Nobody else can pass a claimed packet.
+        self.published.store(index + 1, Release);
+        // This is also the fence between that store and the look at later reservations.
+        let _ = raw.write_index().compare_exchange(index, index + 1, SeqCst, SeqCst);
+        self.reserved.load(SeqCst) == index + 1 && raw.write_index().load(SeqCst) > index
+    }
+
     /// Runs `prepare(packet, index, thread)` once for each finished packet that `claim` covers.
     /// The thread is 0 if it isn't known. Returns whether there was any.
-    #[inline]
     pub fn prepare(&self, raw: RawQueue, claim: Claim, mut prepare: impl FnMut(&Packet, u64, u32)) -> bool {
         let mut any = false;
         for index in self.published()..self.reserved().unwrap_or(0) {
@@ -230,7 +263,6 @@ impl HeldIndex {
 
     /// Moves the real index over every prepared packet that has no gap before it, and must follow
     /// each [`prepare`](Self::prepare). If it moved, returns the last index, which the caller must ring for.
-    #[inline]
     pub fn publish(&self, raw: RawQueue) -> Option<u64> {
         let prepared = |&index: &u64| {
             let (slot, lap) = self.slot(index);
@@ -254,17 +286,27 @@ impl HeldIndex {
         }
     }
 
-    /// Publishes slots that have just been reserved, filled or not, as the runtime itself would.
+    /// The usual case of [`pass_unread`](Self::pass_unread), for a slot that `add_one` has just given
+    /// out. That must follow if the answer is false.
+    #[inline(always)]
+    pub fn pass_one_unread(&self, raw: RawQueue, index: u64) -> bool {
+        index == self.published() && {
+            // The program does not know the slot yet, so it is unfilled and nobody can claim it.
+            let (slot, lap) = self.slot(index);
+            slot.store(Stamp::new(lap, Stage::Claimed, 0).0, Release);
+            self.pass_head(raw, index)
+        }
+    }
+
+    /// Lets slots that have just been reserved be published, filled or not, as the runtime itself would.
     /// Returns false if they are too many to keep track of.
-    #[inline]
-    pub fn pass_unread(&self, raw: RawQueue, start: u64, end: u64) -> bool {
+    pub fn pass_unread(&self, start: u64, end: u64) -> bool {
         let fits = end <= self.published() + self.stamp_count();
         for (slot, lap) in self.free_stamps(start, end) {
             let passed =
                 |stamp| Stamp(stamp).unclaimed_by(lap).map(|_| Stamp::new(lap, Stage::Prepared, 0).0);
             let _ = slot.fetch_update(SeqCst, Relaxed, passed);
         }
-        self.publish(raw);
         fits
     }
 

@@ -12,33 +12,73 @@ use crate::queues::Queue;
 use crate::signal::Use;
 use crate::{Interest, Listener, Work, code_object, flight, follow, runtime, session, timer};
 
+/// The program reserves one slot. `None` if the queue has been let go.
+#[inline(always)]
+pub(crate) fn reserve_one(queue: &Queue, raw: RawQueue) -> Option<u64> {
+    let index = queue.index.add_one(thread::id())?;
+    if session::interest() != Interest::None {
+        timer::wake();
+    } else if !queue.index.pass_one_unread(raw, index) {
+        reserved(queue, raw, index, index + 1);
+    }
+    Some(index)
+}
+
 /// The program has moved its write index on from `start`.
-#[inline]
+#[inline(never)]
 pub(crate) fn reserved(queue: &Queue, raw: RawQueue, start: u64, end: u64) {
     if session::interest() != Interest::None {
         // The timer publishes packets whose doorbell never comes through us.
         timer::wake();
-    } else if !queue.index.pass_unread(raw, start, end) {
+    } else if !queue.index.pass_unread(start, end) {
         queue.let_go();
+    }
+    // Packets behind these slots may have been waiting for them, and their threads have rung already.
+    if let Some(last) = queue.index.publish(raw).filter(|&last| last >= end) {
+        runtime::ring_doorbell(raw, last);
     }
 }
 
 /// The program rings for every packet up to `index`. Returns false if the program's own store must go
 /// through as well.
-#[inline]
+#[inline(always)]
 pub(crate) fn ring(queue: &'static Queue, index: u64) -> bool {
+    queue.note_doorbell();
+    !queue.index.is_settled(index) && ring_for_head(queue, index)
+}
+
+#[inline(never)]
+fn ring_for_head(queue: &'static Queue, index: u64) -> bool {
     let Some(raw) = queue.held() else { return false };
+    let thread = thread::id();
+    if !queue.index.claim_head(raw, index, thread) {
+        return ring_for_all(queue, raw, index, false);
+    }
+    let traced = prepare_guarded::<true>(queue, raw.packet(index), index, thread);
+    let is_all = queue.index.pass_head(raw, index);
+    if !is_all {
+        return ring_for_all(queue, raw, index, true);
+    }
+    ring_doorbell(raw, index);
+    if let Some(listener) = session::listener().filter(|_| traced) {
+        listener.pace();
+    }
+    true
+}
+
+/// `had_head` says that this thread has just prepared the packet at `index`.
+#[inline(never)]
+fn ring_for_all(queue: &'static Queue, raw: RawQueue, index: u64, had_head: bool) -> bool {
     let end = index.saturating_add(1);
     let (own, traced) = prepare_all(queue, raw, Claim::OwnedBy(thread::id()));
     let last = publish(queue, raw);
-    queue.note_doorbell();
     // Whoever moved the index over this packet may not have rung for it.
     let done = match last {
         Some(last) if last >= index => true,
         _ if index < queue.index.published() => false,
         _ => ring_for_others(queue, raw, end, own),
     };
-    if let Some(listener) = session::listener().filter(|_| traced) {
+    if let Some(listener) = session::listener().filter(|_| traced || had_head) {
         listener.pace();
     }
     done
@@ -70,33 +110,41 @@ pub(crate) fn take_over(queue: &'static Queue, raw: RawQueue, end: u64) {
     publish(queue, raw);
 }
 
-#[inline]
 fn publish(queue: &Queue, raw: RawQueue) -> Option<u64> {
+    queue.index.publish(raw).inspect(|&last| ring_doorbell(raw, last))
+}
+
+#[inline(always)]
+fn ring_doorbell(raw: RawQueue, last: u64) {
     /// Far enough for the line to arrive in time, and not to be fetched back with its neighbour.
     const AHEAD: u64 = 8;
-    let last = queue.index.publish(raw)?;
     runtime::ring_doorbell(raw, last);
     wavetap_preload::prefetch::for_writing(raw.packet(last + AHEAD), size_of::<Packet>());
-    Some(last)
 }
 
 /// Returns whether any packet was prepared, and whether any is traced.
-#[inline]
 fn prepare_all(queue: &'static Queue, raw: RawQueue, claim: Claim) -> (bool, bool) {
     let mut traced = false;
     let any = queue.index.prepare(raw, claim, |packet, index, owner| {
-        if let Some(listener) = session::listener().filter(|_| session::interest() != Interest::None) {
-            // A panic must not leave the slot claimed and the queue stuck behind it.
-            traced |= boundary(false, || prepare(listener, queue, packet, index, owner));
-        }
+        traced |= prepare_guarded::<false>(queue, packet, index, owner);
     });
     (any, traced)
 }
 
-#[inline]
+/// Returns whether the packet is traced. Each caller has its own copy, or the guarded part would not be inlined.
+#[inline(always)]
+fn prepare_guarded<const HEAD: bool>(queue: &'static Queue, packet: &Packet, index: u64, owner: u32) -> bool {
+    let listener = session::listener().filter(|_| session::interest() != Interest::None);
+    // A panic must not leave the slot claimed and the queue stuck behind it.
+    listener.is_some_and(|listener| {
+        boundary(false, || prepare(listener, queue, packet, index, if HEAD { 0 } else { owner }))
+    })
+}
+
+#[inline(always)]
 fn prepare(listener: &dyn Listener, queue: &'static Queue, packet: &Packet, index: u64, owner: u32) -> bool {
     let header = packet.header();
-    let work = (header.is_dispatch() && session::wants_dispatches()).then(|| {
+    let work = (header.is_dispatch() && session::wants_dispatches()).then_some(|| {
         Work::Dispatch(packet.describe(
             queue.agent(),
             queue.id(),

@@ -5,6 +5,7 @@
 pub mod devices;
 pub mod env;
 pub mod library;
+pub mod local;
 pub mod lock;
 pub mod log;
 pub mod map;

@@ -48,22 +48,32 @@ struct Table<T: 'static> {
 }
 
 impl<T> Table<T> {
-    #[inline]
-    fn probe(&self, key: u64, count: usize) -> impl Iterator<Item = &(AtomicU64, StaticRef<T>)> {
+    #[inline(always)]
+    fn entry(&self, key: u64, step: usize) -> &(AtomicU64, StaticRef<T>) {
         let start = (key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32) as usize;
-        (0..count).map(move |step| &self.entries[(start + step) & (self.entries.len() - 1)])
+        // SAFETY: a table's length is a power of two.
+        unsafe { self.entries.get_unchecked((start + step) & (self.entries.len() - 1)) }
     }
 
-    #[inline]
+    fn probe(&self, key: u64, count: usize) -> impl Iterator<Item = &(AtomicU64, StaticRef<T>)> {
+        (0..count).map(move |step| self.entry(key, step))
+    }
+
+    #[inline(always)]
     fn find(&self, key: u64) -> Option<&(AtomicU64, StaticRef<T>)> {
-        for entry in self.probe(key, self.reach.load(Acquire)) {
-            match entry.0.load(Acquire) {
-                EMPTY => return None,
-                found if found == key && key != REMOVED => return Some(entry),
-                _ => {}
-            }
+        let first = self.entry(key, 0);
+        match first.0.load(Acquire) {
+            found if found == key => Some(first).filter(|_| !matches!(key, EMPTY | REMOVED)),
+            EMPTY => None,
+            _ => self.search(key),
         }
-        None
+    }
+
+    #[inline(never)]
+    fn search(&self, key: u64) -> Option<&(AtomicU64, StaticRef<T>)> {
+        self.probe(key, self.reach.load(Acquire))
+            .take_while(|entry| entry.0.load(Acquire) != EMPTY)
+            .find(|entry| entry.0.load(Acquire) == key && key != REMOVED)
     }
 
     fn add(&self, key: u64, value: &'static T) {
@@ -97,7 +107,7 @@ impl<T> HandleMap<T> {
         Self { table: StaticRef::none(), count: Mutex::new(0) }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, key: u64) -> Option<&'static T> {
         let entry = self.table.get()?.find(key)?;
         entry.1.get().filter(|_| entry.0.load(Acquire) == key)

@@ -9,55 +9,52 @@
 use std::cell::Cell;
 use std::ffi::c_void;
 use std::ptr;
-use std::thread::LocalKey;
 
 use once_cell::race::OnceNonZeroUsize;
 
-/// Declares `static NAME: PerThread<T>`. Each thread's value starts as `T::default()`.
+use crate::local::Local;
+
+/// Declares `NAME: PerThread<T>` in a module. Each thread's value starts as `T::default()`.
 #[macro_export]
 macro_rules! per_thread {
     ($(#[$attribute:meta])* static $name:ident: $type:ty;) => {
+        $crate::local!(@storage $name: $crate::per_thread::Slot<()>);
         $(#[$attribute])*
-        static $name: $crate::per_thread::PerThread<$type> = {
-            ::std::thread_local! {
-                static SLOT: $crate::per_thread::Slot<$type> = const { $crate::per_thread::Slot::empty() };
-            }
-            $crate::per_thread::PerThread::new(&SLOT)
+        const $name: $crate::per_thread::PerThread<$type> = {
+            static KEY: $crate::per_thread::Key = $crate::per_thread::Key::new();
+            $crate::per_thread::PerThread::new($crate::local!(@access $name: $crate::per_thread::Slot<$type>), &KEY)
         };
     };
 }
 
+/// A pthread key plus one.
+#[doc(hidden)]
+pub type Key = OnceNonZeroUsize;
+
 #[doc(hidden)]
 pub struct Slot<T: 'static>(Cell<*const Owned<T>>);
 
-impl<T> Slot<T> {
-    pub const fn empty() -> Self {
-        Self(Cell::new(ptr::null()))
-    }
-}
-
 struct Owned<T: 'static> {
     value: T,
-    slot: &'static LocalKey<Slot<T>>,
+    slot: *const Slot<T>,
 }
 
 pub struct PerThread<T: 'static> {
-    slot: &'static LocalKey<Slot<T>>,
-    /// The pthread key plus one.
-    key: OnceNonZeroUsize,
+    slot: Local<Slot<T>>,
+    key: &'static Key,
 }
 
 impl<T: Default> PerThread<T> {
     #[doc(hidden)]
-    pub const fn new(slot: &'static LocalKey<Slot<T>>) -> Self {
-        Self { slot, key: OnceNonZeroUsize::new() }
+    pub const fn new(slot: Local<Slot<T>>, key: &'static Key) -> Self {
+        Self { slot, key }
     }
 
     #[inline(always)]
     pub fn with<R>(&self, body: impl FnOnce(&T) -> R) -> R {
         let mut owned = self.slot.with(|slot| slot.0.get());
         if owned.is_null() {
-            owned = self.create();
+            owned = self.slot.with(|slot| Self::create(slot, self.key));
         }
         // SAFETY: the value is freed only by this thread's key destructor, which libc runs after
         // the thread's own code has returned or been unwound.
@@ -73,16 +70,17 @@ impl<T: Default> PerThread<T> {
 
     #[cold]
     #[inline(never)]
-    fn create(&self) -> *const Owned<T> {
+    fn create(slot: &Slot<T>, key: &Key) -> *const Owned<T> {
         unsafe extern "C" fn destroy<T: 'static>(owned: *mut c_void) {
             // SAFETY: the key holds only the box made below, and libc hands it over once.
             let owned = unsafe { Box::from_raw(owned.cast::<Owned<T>>()) };
-            owned.slot.with(|slot| slot.0.set(ptr::null()));
+            // SAFETY: libc runs this on the slot's own thread.
+            unsafe { &*owned.slot }.0.set(ptr::null());
             crate::boundary((), || drop(owned));
         }
-        let owned = Box::into_raw(Box::new(Owned { value: T::default(), slot: self.slot }));
-        self.slot.with(|slot| slot.0.set(owned));
-        let key = self.key.get_or_try_init(|| {
+        let owned = Box::into_raw(Box::new(Owned { value: T::default(), slot }));
+        slot.0.set(owned);
+        let key = key.get_or_try_init(|| {
             let mut key = 0;
             // SAFETY: `key` is a valid place, and our libraries are never unloaded.
             let made = unsafe { libc::pthread_key_create(&mut key, Some(destroy::<T>)) } == 0;

@@ -7,10 +7,10 @@ use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::SeqCst};
 use std::time::Duration;
 use std::{io, ptr};
 
-thread_local!(static ID: Cell<u32> = const { Cell::new(0) });
+crate::local! { static ID: Cell<u32>; }
 
 /// The kernel's id of the calling thread. Only a thread's first call makes a system call.
-#[inline]
+#[inline(always)]
 pub fn id() -> u32 {
     match ID.get() {
         0 => read_id(),

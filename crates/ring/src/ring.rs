@@ -89,7 +89,7 @@ impl Writer {
     /// nothing is added.
     ///
     /// Any record of up to `capacity() / 2 - 1` words fits an empty ring; a longer one may never fit.
-    #[inline]
+    #[inline(always)]
     pub fn try_write(&mut self, words: usize, fill: impl FnOnce(&mut [u64])) -> Result<(), Full> {
         let (start, room) = if words < self.room { (self.next, self.room) } else { self.find_room(words)? };
         let (offset, size) = (self.shared.offset(start), words + 1);

@@ -5,23 +5,26 @@
 
 use std::cell::Cell;
 
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 use wavetap_abi::sdk::*;
-use wavetap_calls::{Api, Data};
+use wavetap_calls::{Api, Data, MOST_OPERATIONS};
 use wavetap_preload::{boundary, thread, time};
 
+use crate::audience::{Audience, Member, Seat};
 use crate::buffer::{self, ThreadWriter, Writer};
 use crate::context::{self, Context, Event};
 use crate::correlation::Scope;
-use crate::foreign::user_data;
-use crate::kinds::{self, ApiKinds};
+use crate::foreign::{user_data, value_of};
+use crate::kinds;
 use crate::{allocation, external, hip, life, marker};
 
-thread_local!(static IN_TOOL: Cell<bool> = const { Cell::new(false) });
+wavetap_preload::local! { static IN_TOOL: Cell<bool>; }
+
+static SEATS: [[Seat; MOST_OPERATIONS]; Api::ALL.len()] = [const { [const { Seat::empty() }; _] }; _];
 
 /// Runs tool code. The calls that it makes are not the program's, and tracing them could recurse
 /// without end.
-#[inline]
+#[inline(always)]
 pub(crate) fn as_tool<R>(body: impl FnOnce() -> R) -> R {
     let outer = IN_TOOL.replace(true);
     let result = body();
@@ -30,14 +33,9 @@ pub(crate) fn as_tool<R>(body: impl FnOnce() -> R) -> R {
 }
 
 /// Whether what the calling thread does now is the traced program's doing.
-#[inline]
+#[inline(always)]
 pub(crate) fn is_programs() -> bool {
     !IN_TOOL.get() && !life::is_inert()
-}
-
-fn listens(context: &Context, kinds: &ApiKinds, operation: u32) -> bool {
-    context.listens(kinds.callback, kinds.record, operation)
-        || context.buffer(kinds.extended_record, operation).is_some()
 }
 
 pub(crate) fn update_interest() {
@@ -48,15 +46,40 @@ pub(crate) fn update_interest() {
             |context: &&Context| context.has_service(kinds.callback, [kinds.record, kinds.extended_record]);
         let listeners: SmallVec<[_; 8]> = context::running().filter(of_api).collect();
         wavetap_calls::set_wanted(api, |operation| {
-            listeners.iter().any(|context| listens(context, kinds, operation))
-                || allocation::wants(api, operation)
+            let member = |&context: &&'static Context| {
+                let plain = Member::new(context, kinds.callback, kinds.record, operation);
+                let extended = context.buffer(kinds.extended_record, operation);
+                Member { extended, wants_times: plain.wants_times || extended.is_some(), ..plain }
+            };
+            let is_needed = allocation::wants(api, operation)
                 || hip::wants(api, operation)
-                || (api.is_marker() && marker::wants(api, operation))
+                || (api.is_marker() && marker::wants(api, operation));
+            let is_traced = listeners.iter().any(|context| member(context).listens());
+            let seat = &SEATS[api as usize][operation as usize];
+            let has_aside = is_needed || (is_traced && (api.is_marker() || hip::learns_from(api, operation)));
+            seat.set(listeners.iter().map(member), has_aside);
+            seat.get().is_some()
         });
     }
 }
 
+#[inline(always)]
+fn audience(api: Api, operation: u32) -> Option<&'static Audience> {
+    SEATS[api as usize].get(operation as usize)?.get()
+}
+
 fn route(api: Api, operation: u32, data: Data, invoke: &mut dyn FnMut()) {
+    match audience(api, operation) {
+        Some(Audience { members, has_aside: false }) if members.len() == 1 && is_programs() => {
+            let _place = api.is_hip().then(wavetap_hip_intercept::enter_table);
+            Call::run(api, operation, &members[..1], [Kept::default()], data, invoke);
+        }
+        _ => route_with_asides(api, operation, data, invoke),
+    }
+}
+
+#[inline(never)]
+fn route_with_asides(api: Api, operation: u32, data: Data, invoke: &mut dyn FnMut()) {
     match api {
         _ if api.is_hip() => hip::trace(api, operation, data, invoke),
         _ if hip::is_hsa_init(api, operation) => {
@@ -71,87 +94,116 @@ fn route(api: Api, operation: u32, data: Data, invoke: &mut dyn FnMut()) {
     }
 }
 
-/// Runs `invoke` as a traced call.
-#[inline]
-pub(crate) fn trace(api: Api, operation: u32, data: Data, invoke: &mut dyn FnMut()) {
-    // The call stays in one place: moving it would cost as much as the rest of its tracing.
-    let mut call = Call::new(api, operation);
-    boundary((), || call.begin(data));
-    invoke();
-    boundary((), || call.end(data));
+#[inline(always)]
+fn members(api: Api, operation: u32) -> Option<&'static [Member]> {
+    Some(&audience(api, operation)?.members[..]).filter(|members| !members.is_empty() && is_programs())
 }
 
-struct Listener {
-    context: &'static Context,
+/// Runs `invoke` as a traced call.
+#[inline(always)]
+pub(crate) fn trace(api: Api, operation: u32, data: Data, invoke: &mut dyn FnMut()) {
+    #[inline(never)]
+    fn run(api: Api, operation: u32, members: &'static [Member], data: Data, invoke: &mut dyn FnMut()) {
+        let kept: AllKept = smallvec![Kept::default(); members.len()];
+        Call::run(api, operation, members, kept, data, invoke);
+    }
+    match members(api, operation) {
+        Some(members) => run(api, operation, members, data, invoke),
+        None => invoke(),
+    }
+}
+
+/// What is kept for a listener from the entry to the exit.
+#[derive(Clone, Copy, Default)]
+struct Kept {
     external: u64,
-    /// The tool's word, from the entry to the exit.
-    kept: rocprofiler_user_data_t,
+    /// The tool's own word.
+    word: u64,
+}
+
+type AllKept = SmallVec<[Kept; 8]>;
+
+/// A call whose entry and exit are told apart.
+pub(crate) struct Open(Call, AllKept);
+
+impl Open {
+    /// `None` if nobody listens.
+    pub fn enter(api: Api, operation: u32, data: Data) -> Option<Self> {
+        let members = members(api, operation)?;
+        let mut open = Self(Call::new(api, operation, members), smallvec![Kept::default(); members.len()]);
+        open.0.begin(&mut open.1, data);
+        Some(open)
+    }
+
+    pub fn exit(mut self, data: Data) {
+        self.0.end(&self.1, data);
+    }
 }
 
 /// A call between its entry and its exit. One thread's calls end in reverse order.
-pub(crate) struct Call {
+struct Call {
     api: Api,
     operation: u32,
     thread: u32,
     /// 0 if no listener wants a record.
     start_ns: u64,
-    listeners: SmallVec<[Listener; 4]>,
+    members: &'static [Member],
     scope: Scope,
 }
 
 impl Call {
     #[inline(always)]
-    fn new(api: Api, operation: u32) -> Self {
-        Self { api, operation, thread: 0, start_ns: 0, listeners: SmallVec::new(), scope: Scope::default() }
-    }
-
-    /// For a call whose entry and exit are told apart. `None` if nobody listens.
-    pub fn enter(api: Api, operation: u32, data: Data) -> Option<Self> {
-        let mut call = Self::new(api, operation);
-        call.begin(data);
-        (!call.listeners.is_empty()).then_some(call)
-    }
-
-    pub fn exit(mut self, data: Data) {
-        self.end(data);
+    fn new(api: Api, operation: u32, members: &'static [Member]) -> Self {
+        Self { api, operation, thread: thread::id(), start_ns: 0, members, scope: Scope::default() }
     }
 
     #[inline(always)]
-    fn begin(&mut self, data: Data) {
-        if !is_programs() {
-            return;
-        }
-        let (kinds, operation) = (kinds::of_api(self.api), self.operation);
+    fn run(
+        api: Api,
+        operation: u32,
+        members: &'static [Member],
+        mut kept: impl AsMut<[Kept]>,
+        data: Data,
+        invoke: &mut dyn FnMut(),
+    ) {
+        // The call stays in one place: moving it would cost as much as the rest of its tracing.
+        let mut call = Self::new(api, operation, members);
+        boundary(
+            (),
+            #[inline(always)]
+            || call.begin(kept.as_mut(), data),
+        );
+        invoke();
+        boundary(
+            (),
+            #[inline(always)]
+            || call.end(kept.as_mut(), data),
+        );
+    }
+
+    #[inline(always)]
+    fn begin(&mut self, kept: &mut [Kept], data: Data) {
+        self.scope.enter(self.api.is_hip());
         let mut timed = false;
-        for context in context::running() {
-            let calls_back = context.callback(kinds.callback, operation).is_some();
-            let records = context
-                .buffer(kinds.record, operation)
-                .or_else(|| context.buffer(kinds.extended_record, operation))
-                .is_some();
-            if !calls_back && !records {
-                continue;
-            }
-            if self.listeners.is_empty() {
-                self.scope.enter(self.api.is_hip());
-                self.thread = thread::id();
-            }
-            let thread = self.thread;
-            let requested =
-                external::requested(context, thread, kinds.request, operation, self.scope.ids.internal);
-            let external = || requested.unwrap_or_else(|| context.external.top(thread));
-            let mut kept = user_data(0);
-            if calls_back {
-                context.call(
-                    &self.event(external()),
-                    ROCPROFILER_CALLBACK_PHASE_ENTER,
-                    data.as_ptr(),
-                    &mut kept,
-                );
-            }
-            // An id that the callback pushed applies to this call.
-            self.listeners.push(Listener { context, external: external(), kept });
-            timed |= records;
+        for (&Member { context, callback, wants_times, .. }, kept) in self.members.iter().zip(kept) {
+            let word = &mut kept.word;
+            let enter = callback.map(|callback| {
+                #[inline(always)]
+                move |event: &Event| {
+                    let mut own = user_data(0);
+                    context.call_back(
+                        callback,
+                        event,
+                        ROCPROFILER_CALLBACK_PHASE_ENTER,
+                        data.as_ptr(),
+                        &mut own,
+                    );
+                    *word = value_of(own);
+                }
+            });
+            kept.external =
+                external::at_entry(context, kinds::of_api(self.api).request, self.event(0), enter);
+            timed |= wants_times;
         }
         if timed {
             self.start_ns = time::quick_ns();
@@ -165,37 +217,38 @@ impl Call {
     }
 
     #[inline(always)]
-    fn end(&mut self, data: Data) {
+    fn end(&mut self, kept: &[Kept], data: Data) {
         let end_ns = if self.start_ns == 0 { 0 } else { time::quick_ns() };
         // The call may have forked, and this is the child.
-        if self.listeners.is_empty() || life::is_inert() {
+        if life::is_inert() {
             return;
         }
-        let (kinds, operation) = (kinds::of_api(self.api), self.operation);
-        for &Listener { context, external, mut kept } in self.listeners.iter().rev() {
-            if context.callback(kinds.callback, operation).is_some() {
-                context.call(
-                    &self.event(external),
-                    ROCPROFILER_CALLBACK_PHASE_EXIT,
-                    data.as_ptr(),
-                    &mut kept,
-                );
+        let kinds = kinds::of_api(self.api);
+        for (member, &Kept { external, word }) in self.members.iter().zip(kept).rev() {
+            if let Some(callback) = member.callback {
+                let (event, phase) = (self.event(external), ROCPROFILER_CALLBACK_PHASE_EXIT);
+                member.context.call_back(callback, &event, phase, data.as_ptr(), &mut user_data(word));
             }
             // Every table's plain record has this layout.
             let record = |kind| rocprofiler_buffer_tracing_hip_api_record_t {
                 size: size_of::<rocprofiler_buffer_tracing_hip_api_record_t>() as u64,
                 kind,
-                operation: operation as i32,
+                operation: self.operation as i32,
                 correlation_id: self.scope.ids.with_external(external),
                 start_timestamp: self.start_ns,
                 end_timestamp: end_ns,
                 thread_id: self.thread.into(),
             };
-            if let Some(buffer) = context.buffer(kinds.record, operation) {
-                ThreadWriter
-                    .write_with(buffer, not_in_future(end_ns), kinds.record.0, || record(kinds.record));
+            if let Some(buffer) = member.buffer {
+                ThreadWriter.write_with(
+                    buffer,
+                    not_in_future(end_ns),
+                    kinds.record.0,
+                    #[inline(always)]
+                    || record(kinds.record),
+                );
             }
-            if let Some(buffer) = context.buffer(kinds.extended_record, operation) {
+            if let Some(buffer) = member.extended {
                 write_extended(buffer, self.api, record(kinds.extended_record), data);
             }
         }
@@ -205,8 +258,8 @@ impl Call {
 }
 
 /// A reading of the quick clock, as a record's place in its buffer.
-#[inline]
-fn not_in_future(quick_ns: u64) -> u64 {
+#[inline(always)]
+pub(crate) fn not_in_future(quick_ns: u64) -> u64 {
     quick_ns.saturating_sub(10 * time::QUICK_ERROR_NS)
 }
 

@@ -19,7 +19,7 @@ use crate::foreign::Callback;
 use crate::kinds::{BufferKind, CallbackKind, Kind};
 use crate::operations::Operations;
 use crate::status::{LOCKED, NOT_IMPLEMENTED, Result, require};
-use crate::{call, code_object, correlation, hip, job, life};
+use crate::{call, code_object, correlation, hip, job, life, marker};
 
 struct Service<T> {
     operations: Operations,
@@ -92,6 +92,7 @@ pub(crate) fn changed() {
     {
         let _changing = CHANGING.lock();
         call::update_interest();
+        marker::update_interest();
         correlation::update_interest();
         job::update_interest();
     }
@@ -209,10 +210,22 @@ impl Context {
         payload: *mut c_void,
         data: &mut rocprofiler_user_data_t,
     ) {
-        let Some(callback) = self.callback(event.kind, event.operation).filter(|_| !self.is_closed()) else {
-            return;
-        };
-        let record = rocprofiler_callback_tracing_record_t {
+        if let Some(callback) = self.callback(event.kind, event.operation) {
+            self.call_back(callback, event, phase, payload, data);
+        }
+    }
+
+    /// As [`call`](Self::call), for a caller that has looked the callback up.
+    #[inline(always)]
+    pub fn call_back(
+        &self,
+        callback: TracingCallback,
+        event: &Event,
+        phase: Phase,
+        payload: *mut c_void,
+        data: &mut rocprofiler_user_data_t,
+    ) {
+        let record = || rocprofiler_callback_tracing_record_t {
             context_id: rocprofiler_context_id_t { handle: self.id },
             thread_id: event.thread.into(),
             correlation_id: event.ids.with_external(event.external),
@@ -221,7 +234,7 @@ impl Context {
             phase,
             payload,
         };
-        crate::presence::enter(self, || callback.call(record, data));
+        crate::presence::enter(self, || callback.call(record(), data));
     }
 }
 

@@ -2,9 +2,10 @@
 
 use wavetap_abi::sdk::*;
 use wavetap_hsa_intercept::{Job, MemoryCopy, Submitter};
+use wavetap_preload::time;
 
 use crate::buffer::Writer;
-use crate::context::{self, Context, payload};
+use crate::context::{self, Context, Event, payload};
 use crate::foreign::{user_data, value_of};
 use crate::job::{self, Batch};
 use crate::{deferred, external};
@@ -30,27 +31,32 @@ fn direction(copy: &MemoryCopy) -> rocprofiler_memory_copy_operation_t {
 }
 
 /// Notes a context's id, its external id and the tool's own word for each listener.
-pub(crate) fn enqueue(job: &mut Job, copy: &MemoryCopy) {
+#[inline(never)]
+pub(crate) fn enqueue(job: &mut Job, copy: &MemoryCopy) -> bool {
     let operation = direction(copy).0;
-    for context in context::running().filter(|context| context.listens(CALLBACKS, RECORDS, operation)) {
-        job::open_note(job, Submitter::ThisThread, || 0);
-        let (kind, thread) = (ROCPROFILER_EXTERNAL_CORRELATION_REQUEST_MEMORY_COPY, job.thread);
-        let requested = external::requested(context, thread, kind, operation, job::ids(job).internal);
-        let external = || requested.unwrap_or_else(|| context.external.top(thread));
-        let (event, mut kept) = (job::event(job, CALLBACKS, operation, external()), user_data(0));
-        context.call(
-            &event,
-            ROCPROFILER_CALLBACK_PHASE_ENTER,
-            payload(&mut callback_data(job, copy)),
-            &mut kept,
-        );
-        job.note.extend([context.id, external(), value_of(kept)]);
+    let mut contexts =
+        context::running().filter(|context| context.listens(CALLBACKS, RECORDS, operation)).peekable();
+    if contexts.peek().is_none() {
+        return false;
     }
+    job::open_note(job, Submitter::ThisThread, 0);
+    for context in contexts {
+        let (mut data, mut kept) = (callback_data(job, copy), user_data(0));
+        let enter = |event: &Event| {
+            context.call(event, ROCPROFILER_CALLBACK_PHASE_ENTER, payload(&mut data), &mut kept)
+        };
+        let kind = ROCPROFILER_EXTERNAL_CORRELATION_REQUEST_MEMORY_COPY;
+        let external =
+            external::at_entry(context, kind, job::event(job, CALLBACKS, operation, 0), Some(enter));
+        job::add_listener(job, context, external, value_of(kept));
+    }
+    job.enqueue_ns = time::quick_ns();
+    true
 }
 
 /// The copy never began, so it gets its second callback at once, with no times, and no record.
 pub(crate) fn refused(job: &Job, copy: &MemoryCopy) {
-    for (context, &[_, external, kept]) in job::listeners(job) {
+    for (context, external, kept) in job::listeners(job) {
         // The capture's callbacks are for the harvest alone.
         if !context.completes_directly.load(std::sync::atomic::Ordering::Relaxed) {
             let event = job::event(job, CALLBACKS, direction(copy).0, external);
@@ -68,7 +74,7 @@ pub(crate) fn refused(job: &Job, copy: &MemoryCopy) {
 pub(crate) fn complete(batch: &mut Batch, job: &Job, copy: &MemoryCopy) -> bool {
     let (operation, data) = (direction(copy), callback_data(job, copy));
     let mut has_callback = false;
-    for (context, &[_, external, kept]) in job::listeners(job) {
+    for (context, external, kept) in job::listeners(job) {
         if let Some(buffer) = context.buffer(RECORDS, operation.0) {
             let record = rocprofiler_buffer_tracing_memory_copy_record_t {
                 size: size_of::<rocprofiler_buffer_tracing_memory_copy_record_t>() as u64,

@@ -5,6 +5,7 @@
 //! else of the innermost call of any kind.
 
 mod holders;
+mod numbers;
 
 use std::cell::Cell;
 use std::sync::atomic::Ordering::Relaxed;
@@ -17,6 +18,7 @@ use wavetap_preload::map::HandleMap;
 use wavetap_preload::{thread, time};
 
 pub(crate) use self::holders::Hold;
+use self::numbers::Numbers;
 use crate::buffer::Writer;
 use crate::{context, life};
 
@@ -92,6 +94,7 @@ static UNUSED: Mutex<Vec<&'static CachePadded<Visible>>> = Mutex::new(Vec::new()
 static RETIRING: AtomicBool = AtomicBool::new(false);
 
 struct Calls {
+    numbers: Numbers,
     thread: u32,
     innermost: Cell<u64>,
     responsible: Responsible,
@@ -107,7 +110,8 @@ impl Default for Calls {
         } else {
             VISIBLE.get_or_insert(thread.into(), make)
         };
-        Self { thread, innermost: Cell::new(0), responsible: Responsible::default(), visible }
+        let (numbers, innermost, responsible) = Default::default();
+        Self { numbers, thread, innermost, responsible, visible }
     }
 }
 
@@ -130,13 +134,6 @@ impl Calls {
     }
 }
 
-/// Ids count from 1 across the process.
-#[inline]
-fn next_id() -> u64 {
-    static LAST: CachePadded<AtomicU64> = CachePadded::new(AtomicU64::new(0));
-    LAST.fetch_add(1, Relaxed) + 1
-}
-
 /// A traced call, from its entry to its exit. Scopes of one thread end in reverse order.
 #[derive(Default)]
 pub(crate) struct Scope {
@@ -152,7 +149,7 @@ impl Scope {
     #[inline(always)]
     pub fn enter(&mut self, is_hip: bool) {
         CALLS.with(|calls| {
-            let (internal, responsible) = (next_id(), &calls.responsible);
+            let (internal, responsible) = (calls.numbers.next(), &calls.responsible);
             let ids = Ids { internal, ancestor: calls.innermost.replace(internal) };
             (self.ids, self.is_hip, self.took_over) = (ids, is_hip, is_hip || !responsible.is_hip.get());
             if self.took_over {
@@ -207,40 +204,50 @@ fn sole_hold() -> Hold {
 }
 
 /// An id for something that is no call and has no part in the calls that follow on its thread.
+#[inline(always)]
 pub(crate) fn fresh() -> Cause {
-    let ids = Ids { internal: next_id(), ancestor: CALLS.with(|calls| calls.innermost.get()) };
+    let ids = CALLS.with(|calls| Ids { internal: calls.numbers.next(), ancestor: calls.innermost.get() });
     Cause { ids, thread: thread::id(), hold: sole_hold() }
 }
 
 /// Changes the ancestor of this thread's next calls, if it is `old`. A roctx range does so, and is no
 /// [`Scope`] because it need not nest with calls.
+#[inline(always)]
 pub(crate) fn replace_innermost(old: u64, new: u64) {
     CALLS.with(|calls| calls.innermost.update(|innermost| if innermost == old { new } else { innermost }));
 }
 
 /// The traced call that this thread's GPU work is put down to, if it is in one.
-#[inline]
+#[inline(always)]
 pub(crate) fn current() -> Option<Cause> {
-    CALLS.with(|calls| {
-        let responsible = &calls.responsible;
-        if responsible.internal.get() == 0 {
-            return None;
-        }
-        if responsible.hold.get() == Hold::NONE && RETIRING.load(Relaxed) {
-            responsible.hold.set(Hold::shared());
-        }
-        Some(Cause { ids: responsible.ids(), thread: thread::id(), hold: responsible.hold.get().another() })
-    })
+    CALLS.with(
+        #[inline(always)]
+        |calls| {
+            let responsible = &calls.responsible;
+            if responsible.internal.get() == 0 {
+                return None;
+            }
+            if responsible.hold.get() == Hold::NONE && RETIRING.load(Relaxed) {
+                responsible.hold.set(Hold::shared());
+            }
+            Some(Cause {
+                ids: responsible.ids(),
+                thread: thread::id(),
+                hold: responsible.hold.get().another(),
+            })
+        },
+    )
 }
 
 /// The cause of work that this thread hands to the GPU now.
-#[inline]
+#[inline(always)]
 pub(crate) fn of_gpu_work() -> Cause {
-    current().unwrap_or_else(fresh)
+    if let Some(cause) = current() { cause } else { fresh() }
 }
 
 /// The cause of a packet that `thread` has written and not yet rung for. HIP rings before its call
 /// returns, so a HIP call that the thread is in is the one that wrote it.
+#[cold]
 pub(crate) fn of_other_thread(thread: u32) -> Cause {
     let ids = |visible: &CachePadded<Visible>| Ids {
         internal: visible.internal.load(Relaxed),
@@ -248,18 +255,22 @@ pub(crate) fn of_other_thread(thread: u32) -> Cause {
     };
     match VISIBLE.get(thread.into()).map(ids).filter(|ids| ids.internal != 0) {
         Some(ids) => Cause { ids, thread, hold: Hold::NONE },
-        None => Cause { ids: Ids { internal: next_id(), ancestor: 0 }, thread, hold: sole_hold() },
+        None => {
+            let cause = fresh();
+            Cause { ids: Ids { ancestor: 0, ..cause.ids }, thread, ..cause }
+        }
     }
 }
 
 /// Gives up a hold on an id. The last one to go records the id's retirement.
-#[inline]
+#[inline(always)]
 pub(crate) fn release(writer: &mut impl Writer, internal: u64, hold: Hold) {
     if hold != Hold::NONE && hold.release() {
         retire(writer, internal);
     }
 }
 
+#[cold]
 fn retire(writer: &mut impl Writer, internal: u64) {
     let timestamp = time::now_ns();
     let record = rocprofiler_buffer_tracing_correlation_id_retirement_record_t {

@@ -7,9 +7,11 @@ use std::sync::atomic::Ordering::Relaxed;
 use crossbeam::utils::CachePadded;
 use wavetap_abi::sdk::*;
 use wavetap_hsa_intercept::{Dispatch, Job, Submitter, Work};
+use wavetap_preload::time;
 
+use crate::audience::{Member, Seat};
 use crate::buffer::Writer;
-use crate::context::{self, Context, payload};
+use crate::context::{self, Context, Event, TracingCallback, payload};
 use crate::foreign::user_data;
 use crate::job::{self, Batch};
 use crate::{deferred, external};
@@ -31,44 +33,86 @@ pub(crate) fn is_wanted(context: &Context) -> bool {
     wants_completion(context) || context.callback(CALLBACKS, ENQUEUE).is_some()
 }
 
-/// Notes a context's id and its external id for each listener.
-#[inline]
-pub(crate) fn enqueue(job: &mut Job, submitter: Submitter) {
+static AUDIENCE: Seat = Seat::empty();
+
+pub(crate) fn update_audience() {
+    let member = |context| Member {
+        wants_times: wants_completion(context),
+        ..Member::new(context, CALLBACKS, RECORDS, ENQUEUE)
+    };
+    AUDIENCE.set(context::running().map(member), false);
+}
+
+/// Returns whether anybody waits for its completion.
+#[inline(always)]
+pub(crate) fn enqueue(job: &mut Job, submitter: Submitter) -> bool {
     static LAST_ID: CachePadded<AtomicU64> = CachePadded::new(AtomicU64::new(0));
-    for context in context::running() {
-        let (calls_back, waits) = (context.callback(CALLBACKS, ENQUEUE).is_some(), wants_completion(context));
-        if !calls_back && !waits {
-            continue;
-        }
-        job::open_note(job, submitter, || LAST_ID.fetch_add(1, Relaxed) + 1);
-        let (kind, thread) = (ROCPROFILER_EXTERNAL_CORRELATION_REQUEST_KERNEL_DISPATCH, job.thread);
-        let requested = external::requested(context, thread, kind, ENQUEUE, job::ids(job).internal);
-        let external = || requested.unwrap_or_else(|| context.external.top(thread));
-        if calls_back {
-            call_at_enqueue(context, job, external);
-        }
-        if waits {
-            job.note.push(context.id);
-            job.note.push(external());
-        }
+    let Some(audience) = AUDIENCE.get() else { return false };
+    job::open_note(job, submitter, LAST_ID.fetch_add(1, Relaxed) + 1);
+    match &audience.members[..] {
+        [only] => tell(only, job),
+        all => tell_all(all, job),
+    }
+    if job.note.row_count == 0 {
+        job::abandoned(job);
+    }
+    job.note.row_count != 0
+}
+
+#[inline(never)]
+fn tell_all(members: &[Member], job: &mut Job) {
+    members.iter().for_each(|member| tell(member, job));
+}
+
+#[inline(always)]
+fn tell(member: &Member, job: &mut Job) {
+    let (kind, event) =
+        (ROCPROFILER_EXTERNAL_CORRELATION_REQUEST_KERNEL_DISPATCH, job::event(job, CALLBACKS, ENQUEUE, 0));
+    let mut kept = user_data(0);
+    let enter = member.callback.map(|callback| {
+        let (job, kept) = (&*job, &mut kept);
+        move |event: &Event| call_at_entry(member.context, callback, job, event.external, kept)
+    });
+    let external = external::at_entry(member.context, kind, event, enter);
+    // Our own tool needs no second call.
+    if member.callback.is_some() && !member.context.completes_directly.load(Relaxed) {
+        call_at_exit(member.context, job, external, kept);
+    }
+    if member.wants_times {
+        job::add_listener(job, member.context, external, 0);
     }
 }
 
 #[inline(never)]
-fn call_at_enqueue(context: &Context, job: &Job, external: impl Fn() -> u64) {
+fn call_at_entry(
+    context: &Context,
+    callback: TracingCallback,
+    job: &Job,
+    external: u64,
+    kept: &mut rocprofiler_user_data_t,
+) {
     let Work::Dispatch(dispatch) = &job.work else { return };
-    let mut kept = user_data(0);
-    for phase in [ROCPROFILER_CALLBACK_PHASE_ENTER, ROCPROFILER_CALLBACK_PHASE_EXIT] {
-        let event = job::event(job, CALLBACKS, ENQUEUE, external());
-        context.call(&event, phase, payload(&mut callback_data(job, dispatch)), &mut kept);
+    let (event, mut data) = (job::event(job, CALLBACKS, ENQUEUE, external), callback_data(job, dispatch));
+    if context.completes_directly.load(Relaxed) {
+        // This saves our own tool a reading of the clock.
+        data.start_timestamp = job.enqueue_ns;
     }
+    context.call_back(callback, &event, ROCPROFILER_CALLBACK_PHASE_ENTER, payload(&mut data), kept);
+}
+
+#[inline(never)]
+fn call_at_exit(context: &Context, job: &mut Job, external: u64, mut kept: rocprofiler_user_data_t) {
+    let Work::Dispatch(dispatch) = &job.work else { return };
+    let (event, mut data) = (job::event(job, CALLBACKS, ENQUEUE, external), callback_data(job, dispatch));
+    context.call(&event, ROCPROFILER_CALLBACK_PHASE_EXIT, payload(&mut data), &mut kept);
+    job.enqueue_ns = time::quick_ns();
 }
 
 /// Returns whether a callback is now due.
 #[inline]
 pub(crate) fn complete(batch: &mut Batch, job: &Job, dispatch: &Dispatch) -> bool {
     let mut has_callback = false;
-    for (context, &[_, external]) in job::listeners(job) {
+    for (context, external, _) in job::listeners(job) {
         if let Some(buffer) = context.buffer(RECORDS, COMPLETE) {
             batch.writer.write_with(buffer, batch.time, RECORDS.0, || record(job, dispatch, external));
         }
@@ -83,7 +127,7 @@ pub(crate) fn complete(batch: &mut Batch, job: &Job, dispatch: &Dispatch) -> boo
     has_callback
 }
 
-#[inline]
+#[inline(always)]
 fn info(job: &Job, dispatch: &Dispatch) -> rocprofiler_kernel_dispatch_info_t {
     let dimensions = |[x, y, z]: [u32; 3]| rocprofiler_dim3_t { x, y, z };
     rocprofiler_kernel_dispatch_info_t {
@@ -91,7 +135,7 @@ fn info(job: &Job, dispatch: &Dispatch) -> rocprofiler_kernel_dispatch_info_t {
         agent_id: rocprofiler_agent_id_t { handle: dispatch.agent },
         queue_id: rocprofiler_queue_id_t { handle: dispatch.queue },
         kernel_id: dispatch.kernel,
-        dispatch_id: job.note[job::NUMBER],
+        dispatch_id: job.note.words[job::NUMBER],
         private_segment_size: dispatch.private_segment_size,
         group_segment_size: dispatch.group_segment_size,
         workgroup_size: dimensions(dispatch.workgroup.map(u32::from)),
@@ -100,6 +144,7 @@ fn info(job: &Job, dispatch: &Dispatch) -> rocprofiler_kernel_dispatch_info_t {
     }
 }
 
+#[inline(always)]
 fn callback_data(job: &Job, dispatch: &Dispatch) -> rocprofiler_callback_tracing_kernel_dispatch_data_t {
     let (start_timestamp, end_timestamp) = job::times(job);
     let size = size_of::<rocprofiler_callback_tracing_kernel_dispatch_data_t>() as u64;

@@ -56,8 +56,9 @@ impl Drop for MainThread {
     }
 }
 
+wavetap_preload::per_thread! { static MAIN: MainThread; }
+
 pub(crate) fn watch_main_thread() {
-    wavetap_preload::per_thread! { static MAIN: MainThread; }
     if process::is_main_thread() {
         MAIN.with(|_| {});
     }

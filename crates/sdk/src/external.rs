@@ -10,7 +10,7 @@ use wavetap_abi::sdk::*;
 use wavetap_preload::map::HandleMap;
 use wavetap_preload::thread;
 
-use crate::context::Context;
+use crate::context::{Context, Event};
 use crate::foreign::Callback;
 use crate::kinds::{self, RequestKind};
 use crate::life;
@@ -93,16 +93,21 @@ impl ExternalIds {
     }
 
     /// The top of the thread's stack, or else of the main thread's.
-    #[inline]
+    #[inline(always)]
     pub fn top(&self, thread: u32) -> u64 {
-        let top = |thread: u32| self.stacks.get(thread.into())?.top();
         match self.main_thread.load(Acquire) {
             0 => 0,
-            main_thread => crate::hip::external_at_call(self, thread)
-                .or_else(|| top(thread))
-                .or_else(|| top(main_thread))
-                .unwrap_or(0),
+            main_thread => self.top_of_either(thread, main_thread),
         }
+    }
+
+    #[inline(never)]
+    fn top_of_either(&self, thread: u32, main_thread: u32) -> u64 {
+        let top = |thread: u32| self.stacks.get(thread.into())?.top();
+        crate::hip::external_at_call(self, thread)
+            .or_else(|| top(thread))
+            .or_else(|| top(main_thread))
+            .unwrap_or(0)
     }
 
     /// An empty list of kinds means all.
@@ -121,15 +126,38 @@ fn checked(thread: u64) -> Result<u32> {
     u32::try_from(thread).ok().filter(|&thread| thread != 0).ok_or(INVALID_ARGUMENT)
 }
 
-/// The id that the tool gives when asked, if it wants to be asked for this kind.
-#[inline]
-pub(crate) fn requested(
+/// Gives the external id of an event that begins: the one that the tool gives when asked, or else
+/// the top of its stack. `enter` runs the entry's callback, and an id that it pushes applies.
+#[inline(always)]
+pub(crate) fn at_entry(
     context: &Context,
-    thread: u32,
     kind: RequestKind,
-    operation: u32,
-    internal: u64,
-) -> Option<u64> {
-    let request = context.external.request.get().filter(|request| request.kinds >> kind.0 & 1 == 1)?;
-    crate::presence::enter(context, || request.callback.call(thread, context.id, kind, operation, internal))?
+    event: Event,
+    enter: Option<impl FnOnce(&Event)>,
+) -> u64 {
+    let requested = context.external.request.get().and_then(|request| request.ask(context, kind, &event));
+    let external = || requested.unwrap_or_else(|| context.external.top(event.thread));
+    if let Some(enter) = enter {
+        enter(&Event { external: external(), ..event });
+    }
+    external()
+}
+
+impl Request {
+    #[inline(always)]
+    fn ask(&self, context: &Context, kind: RequestKind, event: &Event) -> Option<u64> {
+        #[inline(never)]
+        fn call(
+            request: &Request,
+            context: &Context,
+            thread: u32,
+            kind: RequestKind,
+            operation: u32,
+            internal: u64,
+        ) -> Option<u64> {
+            let ask = || request.callback.call(thread, context.id, kind, operation, internal);
+            (request.kinds >> kind.0 & 1 == 1).then(|| crate::presence::enter(context, ask)?)?
+        }
+        call(self, context, event.thread, kind, event.operation, event.ids.internal)
+    }
 }

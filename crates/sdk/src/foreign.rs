@@ -42,8 +42,13 @@ pub(crate) fn value_of(data: rocprofiler_user_data_t) -> u64 {
 pub(crate) struct Callback<F>(pub F, pub Data);
 
 impl Callback<rocprofiler_callback_tracing_cb_t> {
+    /// Of the function and its data.
+    pub fn addresses(self) -> [u64; 2] {
+        [self.0.map_or(0, |function| function as usize as u64), self.1.0 as u64]
+    }
+
     /// `record.payload` must be of the type that its kind and operation promise.
-    #[inline]
+    #[inline(always)]
     pub fn call(
         self,
         record: rocprofiler_callback_tracing_record_t,

@@ -45,6 +45,13 @@ pub(crate) fn wants(api: Api, operation: u32) -> bool {
         || (callback_mistakes(api, operation) && context::running().any(callback::traces_calls))
 }
 
+/// Whether this module has a use for a call that is traced anyway.
+pub(crate) fn learns_from(api: Api, operation: u32) -> bool {
+    api.is_hip()
+        && shape::of(api, operation).launches.is_some()
+        && context::running().any(host_functions::listens)
+}
+
 /// HIP's callback reports this call under another's name, or only the calls that it makes.
 fn callback_mistakes(api: Api, operation: u32) -> bool {
     TracerCall::of_operation(api == Api::HipCompiler, operation)
@@ -70,27 +77,28 @@ pub(crate) fn hsa_starts() {
 /// Gets every wanted call that came through a dispatch table.
 #[inline]
 pub(crate) fn trace(api: Api, operation: u32, data: Data, invoke: &mut dyn FnMut()) {
-    wavetap_hip_intercept::through_table(|| {
-        let visit = boundary(None, || {
-            // Every call that the callback knows starts HIP. A forked child may be the first to do so.
-            if life::is_inert() && TracerCall::of_operation(api == Api::HipCompiler, operation).is_some() {
-                life::runtime_starts();
-            }
-            Visit::enter(api, operation, data)
-        });
-        call::trace(api, operation, data, invoke);
-        if let Some(visit) = visit {
-            boundary((), || visit.exit(data, Some(data.result() == [0; 4])));
+    let _place = wavetap_hip_intercept::enter_table();
+    let visit = boundary(None, || {
+        // Every call that the callback knows starts HIP. A forked child may be the first to do so.
+        if life::is_inert() && TracerCall::of_operation(api == Api::HipCompiler, operation).is_some() {
+            life::runtime_starts();
         }
+        Visit::enter(api, operation, data)
     });
+    call::trace(api, operation, data, invoke);
+    if let Some(visit) = visit {
+        boundary((), || visit.exit(data, Some(data.result() == [0; 4])));
+    }
 }
 
 /// The call behind work that one of HIP's worker threads submits, if this is one and that is known.
-#[inline]
+#[inline(always)]
 pub(crate) fn cause_on_worker(work: &Work) -> Option<Cause> {
-    if !workers::are_followed() {
-        return None;
-    }
+    if workers::are_followed() { look_up_cause(work) } else { None }
+}
+
+#[inline(never)]
+fn look_up_cause(work: &Work) -> Option<Cause> {
     match *work {
         Work::Dispatch(ref dispatch) => workers::cause_of_packet(dispatch.mark),
         Work::Copy(copy) => workers::cause_of_copy(Transfer {

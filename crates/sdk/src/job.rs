@@ -5,7 +5,7 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
-use wavetap_hsa_intercept::{self as intercept, Interest, Job, Submitter, Timing, Work};
+use wavetap_hsa_intercept::{self as intercept, Interest, Job, Note, Submitter, Timing, Work};
 use wavetap_preload::time;
 
 use crate::buffer::{SharedWriter, ThreadWriter};
@@ -15,15 +15,15 @@ use crate::foreign::user_data;
 use crate::kinds::CallbackKind;
 use crate::{copy, deferred, dispatch, hip, life, losses};
 
-/// A note is these words, then the same number of words for each listener, led by its context's id.
+/// A note's words. It has a row for each listener: its context's id, its external id and its own word.
 const INTERNAL: usize = 0;
 const ANCESTOR: usize = 1;
 const HOLD: usize = 2;
 /// A dispatch's id.
 pub(crate) const NUMBER: usize = 3;
-const LISTENERS: usize = 4;
 
 pub(crate) fn update_interest() {
+    dispatch::update_audience();
     let interest = |wants: fn(&Context) -> bool| {
         // What other threads still launch during the SDK's shutdown comes after the trace.
         let of = |context: &Context| {
@@ -43,26 +43,41 @@ pub(crate) fn start_threads() {
     }
 }
 
-/// Gives the job its cause and its number, unless an earlier listener has.
-#[inline]
-pub(crate) fn open_note(job: &mut Job, submitter: Submitter, number: impl FnOnce() -> u64) {
-    if job.note.is_empty() {
-        let cause = match submitter {
-            Submitter::ThisThread => hip::cause_on_worker(&job.work).unwrap_or_else(correlation::of_gpu_work),
-            Submitter::OtherThread => correlation::of_other_thread(job.thread),
-        };
-        job.thread = cause.thread;
-        for word in [cause.ids.internal, cause.ids.ancestor, cause.hold.to_word(), number()] {
-            job.note.push(word);
-        }
+/// Gives the job its cause and its number.
+#[inline(always)]
+pub(crate) fn open_note(job: &mut Job, submitter: Submitter, number: u64) {
+    let cause = match submitter {
+        Submitter::ThisThread => hip::cause_on_worker(&job.work),
+        Submitter::OtherThread => Some(correlation::of_other_thread(job.thread)),
+    };
+    let cause = if let Some(cause) = cause { cause } else { correlation::of_gpu_work() };
+    job.thread = cause.thread;
+    job.note.words = [cause.ids.internal, cause.ids.ancestor, cause.hold.to_word(), number];
+    job.note.row_count = 0;
+}
+
+#[inline(always)]
+pub(crate) fn add_listener(job: &mut Job, context: &Context, external: u64, kept: u64) {
+    #[inline(never)]
+    fn add_later(note: &mut Note, row: [u64; 3]) {
+        note.more.truncate(note.row_count - 1);
+        note.more.push(row);
     }
+    let (note, row) = (&mut job.note, [context.id, external, kept]);
+    if note.row_count == 0 {
+        note.first_row = row
+    } else {
+        add_later(note, row)
+    }
+    note.row_count += 1;
 }
 
 #[inline]
 pub(crate) fn ids(job: &Job) -> Ids {
-    Ids { internal: job.note[INTERNAL], ancestor: job.note[ANCESTOR] }
+    Ids { internal: job.note.words[INTERNAL], ancestor: job.note.words[ANCESTOR] }
 }
 
+#[inline(always)]
 pub(crate) fn event(job: &Job, kind: CallbackKind, operation: u32, external: u64) -> Event {
     Event { kind, operation, thread: job.thread, ids: ids(job), external }
 }
@@ -73,33 +88,31 @@ pub(crate) fn times(job: &Job) -> (u64, u64) {
     job.time.map_or((0, 0), |time| (time.start_ns, time.end_ns))
 }
 
-/// The contexts that wait for the job, each with the `N - 1` words that were noted for it.
-#[inline]
-pub(crate) fn listeners<const N: usize>(job: &Job) -> impl Iterator<Item = (&'static Context, &[u64; N])> {
-    job.note[LISTENERS..].as_chunks::<N>().0.iter().filter_map(|words| {
-        let context = context::find(words[0]).ok().filter(|context| !context.is_closed());
+/// The contexts that wait for the job, each with its external id and its own word.
+#[inline(always)]
+pub(crate) fn listeners(job: &Job) -> impl Iterator<Item = (&'static Context, u64, u64)> {
+    let rows = std::iter::once(&job.note.first_row).chain(&job.note.more).take(job.note.row_count);
+    rows.filter_map(|&[id, external, kept]| {
+        let context = context::find(id).ok().filter(|context| !context.is_closed());
         if context.is_none() {
             losses::count_dropped();
         }
-        Some((context?, words))
+        Some((context?, external, kept))
     })
 }
 
 /// Returns whether anybody waits for its completion.
-#[inline]
+#[inline(always)]
 pub(crate) fn enqueue(job: &mut Job, submitter: Submitter) -> bool {
     match job.work {
         Work::Dispatch(_) => dispatch::enqueue(job, submitter),
         Work::Copy(work) => copy::enqueue(job, &work),
     }
-    if job.note.len() == LISTENERS {
-        abandoned(job);
-    }
-    job.note.len() > LISTENERS
 }
 
+#[cold]
 pub(crate) fn abandoned(job: &Job) {
-    correlation::release(&mut ThreadWriter, job.note[INTERNAL], Hold::from_word(job.note[HOLD]));
+    correlation::release(&mut ThreadWriter, job.note.words[INTERNAL], Hold::from_word(job.note.words[HOLD]));
 }
 
 /// A batch of completions on its way out.
@@ -133,7 +146,7 @@ pub(crate) fn completed(jobs: &mut dyn Iterator<Item = &Job>) {
             Work::Dispatch(work) => dispatch::complete(&mut batch, job, work),
             Work::Copy(work) => copy::complete(&mut batch, job, work),
         };
-        let (internal, hold) = (job.note[INTERNAL], Hold::from_word(job.note[HOLD]));
+        let (internal, hold) = (job.note.words[INTERNAL], Hold::from_word(job.note.words[HOLD]));
         if has_callback {
             deferred::release(&mut batch.writer, batch.time, internal, hold);
         } else {

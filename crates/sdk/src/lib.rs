@@ -7,6 +7,7 @@
 mod agent;
 mod allocation;
 mod arguments;
+mod audience;
 mod buffer;
 mod call;
 mod clocks;

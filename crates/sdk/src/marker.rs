@@ -57,6 +57,10 @@ pub(crate) fn wants(api: Api, operation: u32) -> bool {
     })
 }
 
+pub(crate) fn update_interest() {
+    range::update_audiences();
+}
+
 /// Gets every wanted marker call.
 #[inline]
 pub(crate) fn trace(api: Api, operation: u32, data: Data, invoke: &mut dyn FnMut()) {
@@ -64,19 +68,19 @@ pub(crate) fn trace(api: Api, operation: u32, data: Data, invoke: &mut dyn FnMut
         CONNECTED.store(true, Relaxed);
     }
     let mut run = || call::trace(api, operation, data, invoke);
-    match part_of(api, operation).filter(|_| !life::is_inert() && wants(api, operation)) {
+    match part_of(api, operation).filter(|_| !life::is_inert()) {
         None => run(),
         Some(Part::Whole(event)) => {
-            let range = boundary(None, || Range::open(event, data));
+            let range = boundary(None, || Range::open(event, data, false));
             run();
-            boundary(None, || range.map(|range| range.end(time::now_ns(), data)));
+            boundary(None, || range.map(|range| range.end(time::quick_ns(), data)));
         }
         Some(Part::Opens(event)) => {
             run();
             boundary((), || open(event, data));
         }
         Some(Part::Closes(event)) => {
-            let end_ns = time::now_ns();
+            let end_ns = time::quick_ns();
             run();
             boundary((), || close(event, data, end_ns));
         }
@@ -84,7 +88,7 @@ pub(crate) fn trace(api: Api, operation: u32, data: Data, invoke: &mut dyn FnMut
 }
 
 fn open(event: Operation, data: Data) {
-    let range = || Some(Range::open(event, data)?.outliving(data));
+    let range = || Range::open(event, data, true);
     if event == PUSHED {
         let enclose = |range: &Range| {
             correlation::replace_innermost(range.cause.ids.ancestor, range.cause.ids.internal);

@@ -43,7 +43,7 @@ impl Drop for Own {
 wavetap_preload::per_thread! { static OWN: Own; }
 
 /// Runs a callback of the context's tool, unless that tool is being finalized.
-#[inline]
+#[inline(always)]
 pub(crate) fn enter<R>(context: &Context, callback: impl FnOnce() -> R) -> Option<R> {
     OWN.with(|Own(place)| {
         let outer = place.load(Relaxed);

@@ -38,12 +38,11 @@ impl Step {
         let cause = correlation::of_gpu_work();
         let mut step = Self { kinds, operation, cause, start_ns: 0, listeners: SmallVec::new() };
         for context in contexts {
-            let requested =
-                external::requested(context, cause.thread, request, operation, cause.ids.internal);
-            let external = || requested.unwrap_or_else(|| context.external.top(cause.thread));
             let mut kept = user_data(0);
-            context.call(&step.event(external()), ROCPROFILER_CALLBACK_PHASE_ENTER, payload, &mut kept);
-            step.listeners.push((context, external(), kept));
+            let enter =
+                |event: &Event| context.call(event, ROCPROFILER_CALLBACK_PHASE_ENTER, payload, &mut kept);
+            let external = external::at_entry(context, request, step.event(0), Some(enter));
+            step.listeners.push((context, external, kept));
         }
         step.start_ns = time::now_ns();
         Some(step)

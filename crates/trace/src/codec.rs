@@ -42,15 +42,31 @@ fn advance(last: &mut u64, coded: u64) -> u64 {
 pub(crate) type Head = [u8; 256];
 const _: () = assert!(MAX_HEAD <= size_of::<Head>());
 
+/// Returns where the next number goes.
 #[inline(always)]
-fn put(out: &mut Head, at: &mut u8, mut number: u64) {
+fn put(out: &mut Head, mut at: usize, mut number: u64) -> usize {
     while number >= 0x80 {
-        out[usize::from(*at)] = number as u8 | 0x80;
-        *at = at.wrapping_add(1);
+        out[at % size_of::<Head>()] = number as u8 | 0x80;
+        at += 1;
         number >>= 7;
     }
-    out[usize::from(*at)] = number as u8;
-    *at = at.wrapping_add(1);
+    out[at % size_of::<Head>()] = number as u8;
+    at + 1
+}
+
+/// Most numbers fit one byte, and those go four at a time.
+#[inline(always)]
+fn put_all(out: &mut Head, mut at: usize, numbers: &[u64]) -> usize {
+    let (fours, rest) = numbers.as_chunks::<4>();
+    for four in fours {
+        if four.iter().fold(0, |any, number| any | number) < 0x80 {
+            out[at.min(size_of::<Head>() - 4)..][..4].copy_from_slice(&four.map(|number| number as u8));
+            at += 4;
+        } else {
+            at = four.iter().fold(at, |at, &number| put(out, at, number));
+        }
+    }
+    rest.iter().fold(at, |at, &number| put(out, at, number))
 }
 
 impl Deltas {
@@ -65,21 +81,21 @@ impl Deltas {
         fields: &[u64],
         text: usize,
     ) -> usize {
-        let mut at = 2;
-        put(out, &mut at, difference(&mut self.time, time));
-        put(out, &mut at, difference(&mut self.ids[usize::from(kind & !HAS_TEXT)], id));
-        // Zeros at the end are left off.
-        let mut end = at;
-        for (place, &field) in fields.iter().enumerate() {
-            let field =
-                if Some(place) == tick_field(kind) { difference(&mut self.tick, field) } else { field };
-            put(out, &mut at, field);
-            if field != 0 {
-                end = at;
+        let at = put(out, 2, difference(&mut self.time, time));
+        let at = put(out, at, difference(&mut self.ids[usize::from(kind & !HAS_TEXT)], id));
+        let mut with_tick = [0; MAX_FIELDS];
+        let fields = match tick_field(kind).filter(|&place| place < fields.len()) {
+            None => fields,
+            Some(place) => {
+                with_tick[..fields.len()].copy_from_slice(fields);
+                with_tick[place] = difference(&mut self.tick, fields[place]);
+                &with_tick[..fields.len()]
             }
-        }
-        out[1] = end - 2;
-        let end = usize::from(end);
+        };
+        // Zeros at the end are left off. Each has taken one byte.
+        let zeros = fields.iter().rev().take_while(|&&field| field == 0).count();
+        let end = (put_all(out, at, fields) - zeros) % size_of::<Head>();
+        out[1] = end as u8 - 2;
         if text == 0 {
             out[0] = kind;
             return end;

@@ -10,7 +10,7 @@ use wavetap_abi::hip_tracer::{ARGUMENTS_OFFSET, Release};
 use wavetap_preload::boundary;
 use wavetap_preload::library::Address;
 
-use super::{COMMANDS, Callback, OUTERMOST, current};
+use super::{COMMANDS, Callback, IGNORED, OUTERMOST, current};
 use crate::calls::{self, Place};
 use crate::{Command, workers};
 
@@ -48,7 +48,19 @@ pub(super) unsafe fn switch(register: Address, on: bool) {
     };
 }
 
+/// HIP asks this four or five times in each launch, and mostly the answer is no.
 unsafe extern "C" fn report(domain: u32, operation: u32, data: *mut c_void) -> c_int {
+    let is_ignored = || IGNORED.get(operation as usize).is_some_and(|flag| flag.load(Relaxed));
+    if !COMMANDS.load(Relaxed) && (domain != CALL_DOMAIN || is_ignored() || calls::place() != Place::Outside)
+    {
+        return NO;
+    }
+    // SAFETY: these are HIP's arguments.
+    unsafe { consider(domain, operation, data) }
+}
+
+#[inline(never)]
+unsafe extern "C" fn consider(domain: u32, operation: u32, data: *mut c_void) -> c_int {
     let Some(callback) = current() else { return NO };
     // SAFETY: see the module.
     boundary(NO, || unsafe {

@@ -124,6 +124,9 @@ unsafe extern "C" fn add<const SLOT: usize>(queue: u64, count: u64) -> u64 {
     // SAFETY: see `hooks`.
     unsafe {
         on_held(queue, |held, raw| {
+            if count == 1 {
+                return submit::reserve_one(held, raw);
+            }
             held.index
                 .add(thread::id(), count)
                 .inspect(|&old| submit::reserved(held, raw, old, old.wrapping_add(count)))

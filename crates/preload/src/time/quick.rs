@@ -23,12 +23,13 @@ const RATE_INTERVAL_NS: u64 = 2_000_000;
 const FRACTION: u32 = 32;
 
 /// The counter and the kernel's clock at one instant.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 struct Tie {
     tick: u64,
     ns: u64,
 }
 
+#[derive(Default)]
 struct State {
     tie: Cell<Tie>,
     /// How many ticks the tie is good for. 0 while there is no rate to trust.
@@ -40,10 +41,10 @@ struct State {
     latest_ns: Cell<u64>,
 }
 
-thread_local!(static STATE: State = const { State::new() });
+crate::local! { static STATE: State; }
 
 /// `CLOCK_BOOTTIME` to within [`QUICK_ERROR_NS`]. It never goes back on one thread.
-#[inline]
+#[inline(always)]
 pub fn quick_ns() -> u64 {
     STATE.with(|state| {
         let tie = state.tie.get();
@@ -74,19 +75,6 @@ fn kernel_trusts_the_counter() -> bool {
 }
 
 impl State {
-    const fn new() -> Self {
-        const NEVER: Tie = Tie { tick: 0, ns: 0 };
-        let (reach, rate, latest_ns) = (Cell::new(0), Cell::new(0), Cell::new(0));
-        Self {
-            tie: Cell::new(NEVER),
-            reach,
-            rate,
-            rate_is_steady: Cell::new(false),
-            base: Cell::new(NEVER),
-            latest_ns,
-        }
-    }
-
     #[cold]
     fn renew(&self) -> u64 {
         if !kernel_trusts_the_counter() {
@@ -145,7 +133,7 @@ mod tests {
 
     #[test]
     fn a_rate_is_trusted_only_while_two_measurements_agree() {
-        let state = State::new();
+        let state = State::default();
         let mut tie = Tie { tick: 1 << 40, ns: 1 << 30 };
         let mut after = |ticks, ns, width| {
             tie = Tie { tick: tie.tick + ticks, ns: tie.ns + ns };

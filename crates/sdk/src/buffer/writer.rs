@@ -52,16 +52,19 @@ impl Writer for ThreadWriter {
         record: impl FnOnce() -> T,
     ) {
         let contents = buffer.contents();
-        let wake = LANES.with(|lanes| {
-            // A signal handler has interrupted this thread's own write.
-            let Ok(mut lanes) = lanes.0.try_borrow_mut() else {
-                contents.budget.count_dropped(1);
-                return false;
-            };
-            let position = lanes.iter().position(|(known, _)| std::ptr::eq(*known, contents));
-            let position = position.unwrap_or_else(|| add_lane(&mut lanes, contents));
-            lanes[position].1.write(buffer, contents, time, kind, record)
-        });
+        let wake = LANES.with(
+            #[inline(always)]
+            |lanes| {
+                // A signal handler has interrupted this thread's own write.
+                let Ok(mut lanes) = lanes.0.try_borrow_mut() else {
+                    contents.budget.count_dropped(1);
+                    return false;
+                };
+                let position = lanes.iter().position(|(known, _)| std::ptr::eq(*known, contents));
+                let position = position.unwrap_or_else(|| add_lane(&mut lanes, contents));
+                lanes[position].1.write(buffer, contents, time, kind, record)
+            },
+        );
         if wake {
             buffer.deliver_soon();
         }

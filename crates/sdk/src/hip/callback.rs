@@ -10,7 +10,7 @@ use wavetap_hip_intercept::{Callback, Command, Hip, Listener, Needs, uses_worker
 use wavetap_preload::{library, report};
 
 use super::{Visit, claim_start, host_functions, streams, workers};
-use crate::call::Call;
+use crate::call::Open;
 use crate::context::{self, Context};
 use crate::tables::Edition;
 use crate::{initialization, kinds, life};
@@ -89,7 +89,7 @@ fn report_if_blind(hip: &Hip) {
 }
 
 wavetap_preload::per_thread! {
-    static OPEN: Cell<Option<(Visit, Option<Call>)>>;
+    static OPEN: Cell<Option<(Visit, Option<Open>)>>;
 }
 
 struct Sdk;
@@ -104,7 +104,7 @@ impl Listener for Sdk {
 
     fn enter(&self, api: Api, operation: u32, data: Data) {
         if let Some(visit) = Visit::enter(api, operation, data) {
-            let call = Call::enter(api, operation, data);
+            let call = Open::enter(api, operation, data);
             OPEN.with(|open| open.set(Some((visit, call))));
         }
     }

@@ -48,6 +48,7 @@ fn has_room(room: bool) -> bool {
 }
 
 /// Keeps the range that `open` gives, if there is room for one.
+#[inline(always)]
 pub(super) fn push(depth: i32, open: impl FnOnce() -> Option<Range>) {
     // The list is busy only if a signal handler has interrupted this thread's use of it.
     let is_free = || PUSHED.with(|pushed| pushed.0.try_borrow_mut().is_ok());
@@ -57,6 +58,7 @@ pub(super) fn push(depth: i32, open: impl FnOnce() -> Option<Range>) {
 }
 
 /// The range whose push returned `depth`, as its pop does.
+#[inline(always)]
 pub(super) fn pop(depth: i32) -> Option<Range> {
     PUSHED.with(|pushed| Some(pushed.0.try_borrow_mut().ok()?.pop_if(|top| top.0 == depth)?.1))
 }
