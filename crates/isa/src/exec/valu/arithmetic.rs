@@ -3,7 +3,7 @@
 use super::{
     format::{Format, Rounding},
     kernel::Lane,
-    value::{Float, power_of_two},
+    value::{Float, Half, power_of_two},
 };
 use crate::exec::wave::mode;
 
@@ -64,16 +64,25 @@ impl Lane {
     }
 
     #[inline(always)]
+    pub fn narrow(self, a: f32) -> Half {
+        if self.rounds_as_host::<Half>() {
+            Half::nearest_to_single(a)
+        } else {
+            self.scaled_exactly(a.wide(), 0)
+        }
+    }
+
+    #[inline(always)]
     pub fn add<F: Float>(self, a: F, b: F) -> F {
         let (a, b) = (a.wide(), b.wide());
-        if self.rounds_as_host::<F>() { F::nearest(a + b) } else { self.exactly([a, 1.0, b], 0) }
+        if self.rounds_as_host::<F>() { nearest(a + b) } else { self.exactly([a, 1.0, b], 0) }
     }
 
     #[inline(always)]
     pub fn mul<F: Float>(self, a: F, b: F) -> F {
         let (a, b) = (a.wide(), b.wide());
         if self.rounds_as_host::<F>() {
-            F::nearest(a * b)
+            nearest(a * b)
         } else {
             self.exactly([a, b, 0f64.copysign(a * b)], 0)
         }
@@ -174,6 +183,12 @@ impl Lane {
             b
         }
     }
+}
+
+/// Rounds a sum or a product of two `F`. For halves, a single has the digits to stand between.
+#[inline(always)]
+fn nearest<F: Float>(value: f64) -> F {
+    if F::FORMAT == Format::Half { F::nearest_to_single(value as f32) } else { F::nearest(value) }
 }
 
 /// The fraction in [0.5, 1) and its exponent. Zero, infinity and NaN are themselves, with exponent 0.

@@ -6,7 +6,7 @@
 use super::{
     format::{Format, Rounding},
     kernel::Lane,
-    value::{Float, power_of_two},
+    value::Float,
 };
 
 /// The exponent by which terms are scaled.
@@ -33,8 +33,10 @@ pub(super) fn scale<F: Float>(term: F, denominator: F, numerator: F) -> (F, bool
         i32::from((denominator.exponent() == 0) | (numerator.exponent() <= F::FORMAT.fraction() as i32 + 1))
     };
     let zero = (denominator.wide() == 0.0) | (numerator.wide() == 0.0);
-    let scaled = if zero { f64::NAN } else { term.wide() * power_of_two(direction * step::<F>()) };
-    (F::nearest(scaled), !zero & (difference.abs() >= far))
+    let factor =
+        F::of_bits(u64::from((F::FORMAT.bias() + direction * step::<F>()) as u32) << F::FORMAT.fraction());
+    let scaled = if zero { F::of_bits(F::FORMAT.invalid()) } else { F::nearest(term.wide() * factor.wide()) };
+    (scaled, !zero & (difference.abs() >= far))
 }
 
 /// The last multiply and add. A scaled quotient is either huge or tiny, which tells the way back.
@@ -52,26 +54,31 @@ pub(super) fn finish<F: Float>(lane: Lane, a: F, b: F, quotient: F) -> F {
 
 #[inline(always)]
 pub(super) fn fix_up<F: Float>(lane: Lane, quotient: F, denominator: F, numerator: F) -> F {
-    let (over, under) = (numerator.wide().abs(), denominator.wide().abs());
-    let sign = if (numerator.bits() ^ denominator.bits()) & F::FORMAT.sign() == 0 { 1.0 } else { -1.0 };
-    let vanishes =
-        numerator.exponent() - denominator.exponent() < -F::FORMAT.bias() - F::FORMAT.fraction() as i32;
-    let ordinary = |term: f64| (term > 0.0) & (term < f64::INFINITY);
-    if !(ordinary(over) & ordinary(under)) {
-        let zero_or_infinity = if over < under {
-            0.0
-        } else if over > under {
-            f64::INFINITY
-        } else {
-            f64::NAN
-        };
-        F::nearest(zero_or_infinity.copysign(sign))
-    } else if !vanishes & quotient.wide().is_finite() {
-        F::nearest(quotient.wide().copysign(sign))
-    } else if lane.hurried {
-        F::nearest(f64::NAN)
+    let format = F::FORMAT;
+    let magnitude = |term: F| F::of_bits(term.bits() & !format.sign());
+    let (over, under, quotient) =
+        (magnitude(numerator).wide(), magnitude(denominator).wide(), magnitude(quotient));
+    let signed = |bits: u64| F::of_bits(bits | (numerator.bits() ^ denominator.bits()) & format.sign());
+    let vanishes = numerator.exponent() - denominator.exponent() < -format.bias() - format.fraction() as i32;
+    let is_ordinary = (over > 0.0) & (over < f64::INFINITY) & (under > 0.0) & (under < f64::INFINITY);
+    let is_hard = is_ordinary & (vanishes | (quotient.exponent() > 2 * format.bias()));
+    if is_hard && !lane.hurried {
+        return lane.scaled_exactly(signed(format.one()).wide(), if vanishes { -4096 } else { 4096 });
+    }
+    let (zero, infinity, nan) = (signed(0), signed(format.infinity()), signed(format.invalid()));
+    let special = if over < under {
+        zero
+    } else if over > under {
+        infinity
     } else {
-        lane.scaled_exactly(sign, if vanishes { -4096 } else { 4096 })
+        nan
+    };
+    if is_hard {
+        nan
+    } else if is_ordinary {
+        signed(quotient.bits())
+    } else {
+        special
     }
 }
 

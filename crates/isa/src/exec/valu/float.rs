@@ -23,16 +23,16 @@ fn half(op: Op) -> Option<Kernel> {
         v_fma_f16 | v_fma_legacy_f16 | v_pk_fma_f16 | v_pk_fmac_f16 (a: Half, b: Half, c: Half) => lane.fma(a, b, c);
         v_mad_f16 | v_mad_legacy_f16 | v_mac_f16 | v_madmk_f16 | v_madak_f16 (a: Half, b: Half, c: Half) =>
             lane.add_flushed(lane.mul(a.flushed(), b.flushed()), c);
-        v_fma_mixlo_f16 | v_fma_mixhi_f16 (a: f32, b: f32, c: f32) => lane.round::<Half>(lane.fma(a, b, c).wide());
+        v_fma_mixlo_f16 | v_fma_mixhi_f16 (a: f32, b: f32, c: f32) => lane.narrow(lane.fma(a, b, c));
         v_min_f16 | v_pk_min_f16 (a: Half, b: Half) => lane.min(a, b);
         v_max_f16 | v_pk_max_f16 (a: Half, b: Half) => lane.max(a, b);
         v_min3_f16 (a: Half, b: Half, c: Half) => lane.min(lane.min(a, b), c);
         v_max3_f16 (a: Half, b: Half, c: Half) => lane.max(lane.max(a, b), c);
         v_med3_f16 (a: Half, b: Half, c: Half) => lane.median(a, b, c);
-        v_floor_f16 (a: Half) => Half::nearest(a.wide().floor());
-        v_ceil_f16 (a: Half) => Half::nearest(a.wide().ceil());
-        v_trunc_f16 (a: Half) => Half::nearest(a.wide().trunc());
-        v_rndne_f16 (a: Half) => Half::nearest(a.wide().round_ties_even());
+        v_floor_f16 (a: Half) => Half::nearest_to_single(a.single().floor());
+        v_ceil_f16 (a: Half) => Half::nearest_to_single(a.single().ceil());
+        v_trunc_f16 (a: Half) => Half::nearest_to_single(a.single().trunc());
+        v_rndne_f16 (a: Half) => Half::nearest_to_single(a.single().round_ties_even());
         v_fract_f16 (a: Half) => lane.fract(a);
         v_ldexp_f16 (a: Half, b: i16) => lane.ldexp(a, b.into());
         v_frexp_mant_f16 (a: Half) => frexp(a).0;
@@ -123,9 +123,9 @@ fn double(op: Op) -> Option<Kernel> {
 
 fn conversion(op: Op) -> Option<Kernel> {
     kernels! { op, lane;
-        v_cvt_f16_f32 (a: f32) => lane.round::<Half>(a.wide());
-        v_cvt_f16_u16 (a: u16) => lane.round::<Half>(a.into());
-        v_cvt_f16_i16 (a: i16) => lane.round::<Half>(a.into());
+        v_cvt_f16_f32 (a: f32) => lane.narrow(a);
+        v_cvt_f16_u16 (a: u16) => lane.narrow(a.into());
+        v_cvt_f16_i16 (a: i16) => lane.narrow(a.into());
         v_cvt_f32_f16 (a: Half) => a.single();
         v_cvt_f32_f64 (a: f64) => lane.round::<f32>(a);
         v_cvt_f32_u32 (a: u32) => lane.round::<f32>(a.into());
@@ -178,7 +178,7 @@ fn signed_norm(a: impl Float) -> u16 {
 
 #[inline(always)]
 fn towards_zero(a: f32) -> Half {
-    let nearest = Half::nearest(a.wide());
+    let nearest = Half::nearest_to_single(a);
     Half::of_bits(nearest.bits() - u64::from(nearest.single().abs() > a.abs()))
 }
 

@@ -70,7 +70,7 @@ pub(super) fn find(op: Op) -> Option<Kernel> {
         v_lshlrev_b32 (a: u32, b: u32) => b.wrapping_shl(a);
         v_lshrrev_b32 (a: u32, b: u32) => b.wrapping_shr(a);
         v_ashrrev_i32 (a: u32, b: i32) => b.wrapping_shr(a);
-        v_lshlrev_b64 (a: u32, b: u64) => b.wrapping_shl(a);
+        v_lshlrev_b64 (a: u32, b: u64) => shift_left(b, a);
         v_lshrrev_b64 (a: u32, b: u64) => b.wrapping_shr(a);
         v_ashrrev_i64 (a: u32, b: i64) => b.wrapping_shr(a);
         v_alignbit_b32 (a: u32, b: u32, c: u32) => funnel(a, b, c % 32);
@@ -213,6 +213,15 @@ pub(super) fn pair(low: impl Value, high: impl Value) -> u32 {
 #[inline(always)]
 fn funnel(high: u32, low: u32, shift: u32) -> u32 {
     low >> shift | high << 1 << (31 - shift)
+}
+
+/// By halves, as addresses need it often and the halves are in separate rows.
+#[inline(always)]
+fn shift_left(value: u64, count: u32) -> u64 {
+    let (low, high) = (value as u32, (value >> 32) as u32);
+    let (low, high) = (low.wrapping_shl(count), high.wrapping_shl(count) | low >> 1 >> (!count % 32));
+    let (low, high) = if count & 32 == 0 { (low, high) } else { (0, low) };
+    u64::from(low) | u64::from(high) << 32
 }
 
 /// The byte that the low byte of `selector` names: one of eight, the sign of an odd one, 0 or 255.

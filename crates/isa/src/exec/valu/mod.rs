@@ -21,6 +21,7 @@ mod operands;
 mod pass;
 mod plan;
 mod simd;
+mod simple;
 #[cfg(test)]
 mod tests;
 mod value;

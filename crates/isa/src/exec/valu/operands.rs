@@ -86,7 +86,7 @@ impl Change {
     }
 
     #[inline(always)]
-    fn signed(self, bits: u32) -> u32 {
+    pub fn signed(self, bits: u32) -> u32 {
         bits & !self.clear ^ self.flip
     }
 

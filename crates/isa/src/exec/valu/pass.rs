@@ -4,16 +4,12 @@
 
 use super::{
     dpp::Shuffle,
-    evaluate::{Evaluation, Shortcut},
-    kernel::{Input, Output, ROOM, Room, USUAL_MODE},
-    operands::{Change, Origin, Part, Target},
+    evaluate::Evaluation,
+    kernel::{Input, Output, ROOM, Room},
+    operands::{Change, Origin, Target},
+    simple::Simple,
 };
-use crate::Select;
-use crate::exec::{
-    Row, Vreg, Wave,
-    source::Source,
-    step::{Flow, Step},
-};
+use crate::exec::{Row, Vreg, Wave, source::Source, step::Step};
 
 /// One register of a source.
 #[derive(Clone, Copy)]
@@ -28,7 +24,7 @@ pub(super) struct Pass {
     pub sources: [[Option<Word>; 2]; 3],
     pub shuffle: Option<Box<Shuffle>>,
     /// The mask of carries or conditions.
-    pub flags: Source,
+    pub flags: Option<Source>,
     pub target: Option<Target>,
 }
 
@@ -43,73 +39,12 @@ pub(super) struct FlagTarget {
 
 impl FlagTarget {
     #[inline(always)]
-    fn write(self, wave: &mut Wave, flags: u64, active: u64) {
+    pub fn write(self, wave: &mut Wave, flags: u64, active: u64) {
         let flags = (flags ^ self.flip) & active;
         wave.set_scalar64(self.register, flags);
         if self.also_exec {
             wave.set_exec(flags);
         }
-    }
-}
-
-/// A pass that needs nothing but whole registers and their signs, as nearly all do.
-struct Simple {
-    shortcut: Shortcut,
-    /// Each with its place among the kernel's rows.
-    words: Vec<(usize, Word)>,
-    flags: Source,
-    target: Vreg,
-    flag_target: Option<FlagTarget>,
-}
-
-impl Simple {
-    fn new(pass: &Pass, flag_target: Option<FlagTarget>) -> Option<Simple> {
-        let words = pass.sources.as_flattened().iter().enumerate();
-        let words: Vec<_> = words.filter_map(|(place, word)| Some((place, (*word)?))).collect();
-        let target = pass.target.unwrap_or(Target::whole(Vreg::v(0)));
-        let is_whole = |(_, word): &(_, Word)| word.change.is_none_or(|change| change.part == Part::Whole);
-        let fits = pass.shuffle.is_none() && target.select == Select::Dword && words.iter().all(is_whole);
-        let shortcut = pass.evaluation.shortcut().filter(|_| fits)?;
-        Some(Simple { shortcut, words, flags: pass.flags, target: target.register, flag_target })
-    }
-
-    fn into_step<const WORDS: usize>(self, general: Step) -> Step {
-        let words = std::array::from_fn::<_, WORDS, _>(|index| self.words[index]);
-        Step::wide(
-            #[inline(always)]
-            move |wave, bus| if self.run(&words, wave) { Flow::Next } else { general.run(wave, bus) },
-        )
-    }
-
-    /// Changes nothing and returns `false` in an unusual mode or at a NaN.
-    #[inline(always)]
-    fn run<const WORDS: usize>(&self, words: &[(usize, Word); WORDS], wave: &mut Wave) -> bool {
-        if (wave.mode ^ USUAL_MODE) & self.shortcut.mode_bits != 0 {
-            return false;
-        }
-        let mut input = Input { rows: [[&Row::ZERO; 2]; 3], flags: self.flags.read64(wave) };
-        let (mut rooms, mut room) = ([ROOM; WORDS], ROOM);
-        for ((place, word), [first, second]) in words.iter().zip(&mut rooms) {
-            let row = word.origin.read(wave, first);
-            input.rows.as_flattened_mut()[*place] = match word.change {
-                None => row,
-                Some(change) => second.write(change.apply_signs(row)),
-            };
-        }
-        let Output { rows: [low, high], flags, has_nan: false } = (self.shortcut.rows)(&input, &mut room)
-        else {
-            return false;
-        };
-        if let Some(low) = low {
-            wave.write(self.target, low);
-        }
-        if let Some(high) = high {
-            wave.write(self.target.plus(1), high);
-        }
-        if let Some(target) = self.flag_target {
-            target.write(wave, flags, wave.exec());
-        }
-        true
     }
 }
 
@@ -127,14 +62,9 @@ impl Pass {
                 self.write(wave, active, output);
             },
         );
-        let Some(simple) = simple else { return general };
-        match simple.words.len() {
-            1 => simple.into_step::<1>(general),
-            2 => simple.into_step::<2>(general),
-            3 => simple.into_step::<3>(general),
-            4 => simple.into_step::<4>(general),
-            6 => simple.into_step::<6>(general),
-            _ => general,
+        match simple {
+            Some(simple) => simple.into_step(general),
+            None => general,
         }
     }
 
@@ -182,7 +112,8 @@ impl Pass {
 
     #[inline(always)]
     fn evaluate<'a>(&self, wave: &Wave, active: u64, room: &'a mut Room) -> Output<'a> {
-        let mut input = Input { rows: [[&Row::ZERO; 2]; 3], flags: self.flags.read64(wave) };
+        let mut input =
+            Input { rows: [[&Row::ZERO; 2]; 3], flags: self.flags.map_or(0, |flags| flags.read64(wave)) };
         let mut rooms = [[ROOM; 2]; 3];
         let words = self.sources.as_flattened().iter().zip(rooms.as_flattened_mut());
         for (index, ((word, [first, second]), row)) in words.zip(input.rows.as_flattened_mut()).enumerate() {

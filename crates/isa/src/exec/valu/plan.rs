@@ -74,9 +74,11 @@ fn pass(
         }
     }
     let flags = match instruction.op {
-        Op::v_div_fmas_f32 | Op::v_div_fmas_f64 => Source::Pair(sreg::VCC),
-        _ if kernel.sources[2].bits == 0 => Source::new(&instruction.src[2])?,
-        _ => Source::Constant(0),
+        Op::v_div_fmas_f32 | Op::v_div_fmas_f64 => Some(Source::Pair(sreg::VCC)),
+        _ if kernel.sources[2].bits == 0 && instruction.src[2].is_present() => {
+            Some(Source::new(&instruction.src[2])?)
+        }
+        _ => None,
     };
     Some(Pass {
         evaluation: Evaluation::new(kernel, instruction.clamp, instruction.omod),
@@ -153,7 +155,7 @@ fn four_sums(instruction: &Instruction, kernel: Kernel, high: bool) -> Option<Pa
     let pass = pass(instruction, kernel, Some(target), &|index, dword| {
         word(&instruction.src[index], if index == 2 { first + dword } else { dword }, Change::NONE)
     })?;
-    Some(Pass { flags: Source::Constant(if high { u64::MAX } else { 0 }), ..pass })
+    Some(Pass { flags: Some(Source::Constant(if high { u64::MAX } else { 0 })), ..pass })
 }
 
 /// Each source is a single or either half of its register.

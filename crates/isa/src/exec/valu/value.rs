@@ -68,6 +68,11 @@ pub(super) trait Float: Value {
     fn fused(self, b: Self, c: Self) -> Self;
 
     #[inline(always)]
+    fn nearest_to_single(value: f32) -> Self {
+        Self::nearest(value.into())
+    }
+
+    #[inline(always)]
     fn flushed(self) -> Self {
         Self::of_bits(Self::FORMAT.flush(self.bits()))
     }
@@ -141,19 +146,36 @@ impl Float for Half {
 
     #[inline(always)]
     fn nearest(value: f64) -> Half {
+        let single = value as f32;
+        Half::nearest_to_single(to_odd(single, value.abs() - single.wide().abs()))
+    }
+
+    #[inline(always)]
+    fn nearest_to_single(value: f32) -> Half {
         // Adding a power of two whose last digit is the half's leaves the rounded digits at the bottom.
-        let high = (value.to_bits() >> 32) as u32;
-        let exponent = (high >> 20 & 0x7ff).clamp(1023 - 14, 1023 + 16);
-        let sum = value.abs() + f64::from_bits(u64::from(exponent + 42) << 52);
-        let finite = ((exponent - (1023 - 14)) << 10).wrapping_add(sum.to_bits() as u32);
+        let exponent = (value.to_bits() >> 23 & 0xff).clamp(127 - 14, 127 + 16);
+        let sum = value.abs() + f32::from_bits((exponent + 13) << 23);
+        let finite = ((exponent - (127 - 14)) << 10) + (sum.to_bits() & 0xfff);
         let large = if value.is_nan() { 0x7e00 } else { 0x7c00 };
-        Half(high >> 16 & 0x8000 | if exponent == 1023 + 16 { large } else { finite })
+        Half(value.to_bits() >> 16 & 0x8000 | if exponent == 127 + 16 { large } else { finite })
     }
 
     #[inline(always)]
     fn fused(self, b: Half, c: Half) -> Half {
-        Half::nearest((self.single() * b.single()).wide() + c.wide())
+        // The product is exact, and so is the error of the sum.
+        let (product, c) = (self.single() * b.single(), c.single());
+        let sum = product + c;
+        let error = (product - (sum - (sum - product))) + (c - (sum - product));
+        Half::nearest_to_single(to_odd(sum, if sum < 0.0 { -error } else { error }))
     }
+}
+
+/// Makes an inexact value odd, on the side of the exact one, so that it can be rounded a second time.
+/// `excess` is by how much the exact value is further from zero.
+#[inline(always)]
+fn to_odd<E: PartialOrd + Default>(rounded: f32, excess: E) -> f32 {
+    let (too_large, too_small) = (excess < E::default(), excess > E::default());
+    f32::from_bits(rounded.to_bits().wrapping_sub(too_large.into()) | u32::from(too_large | too_small))
 }
 
 /// `2^exponent`, for the exponents of normal numbers.
