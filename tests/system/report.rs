@@ -14,8 +14,10 @@ mod vgpu_only {
         let roctx = stage().lib("librocprofiler-sdk-roctx.so");
         let program = Program::new("report/habits.hip").link(roctx).build(Runtime::Rocm7);
         let durations = ["tiny=0".into(), format!("small={small_ns}"), "large=1000000000".into()];
-        let run =
-            Run::new(stage().wavetap()).gpus(1).vgpu_flags(durations.map(|it| format!("--kernel-ns={it}")));
+        let run = Run::new(stage().wavetap())
+            .gpus(1)
+            .no_execute()
+            .vgpu_flags(durations.map(|it| format!("--kernel-ns={it}")));
         run.args(["run", "-o", "capture", "--"]).arg(program).args([case, variant]).succeed()
     }
 

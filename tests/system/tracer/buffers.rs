@@ -18,7 +18,7 @@ on_each_runtime!(any_device:
 );
 
 fn flush_returns_only_after_a_slow_callback_has_everything(runtime: Runtime) {
-    let trace = trace(hip(runtime, "ten_thousand"), "size=200000 sleep_us=20000");
+    let trace = trace(hip(runtime, "ten_thousand").no_execute(), "size=200000 sleep_us=20000");
     assert_eq!(tags(&trace.records()), Vec::from_iter(1..=10_000));
     assert_eq!(trace.numbers("flushed", "count"), [trace.all_records_of("recorder").len() as u64]);
 }

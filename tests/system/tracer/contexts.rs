@@ -28,7 +28,7 @@ fn every_kernel_launched_after_a_start_on_busy_streams_is_recorded(runtime: Runt
 }
 
 fn rapid_windows_lose_nothing_and_leak_nothing(runtime: Runtime) {
-    let trace = trace(hsa(runtime, "steering", "rapid_windows"), "stopped");
+    let trace = trace(hsa(runtime, "steering", "rapid_windows").no_execute(), "stopped");
     assert!(counts(&trace.records()).contains(&(MARKED, 3000)), "{:?}", counts(&trace.records()));
     // A signal is an object on the heap too. A pool may grow in one thousand windows; a leak grows in both.
     let heap = trace.numbers("memory", "heap");

@@ -57,12 +57,15 @@ fn assert_all_complete_and_the_independent_one_first(trace: &Trace) {
 }
 
 fn no_launch_waits_for_an_earlier_completion(runtime: Runtime) {
-    let run = hsa(runtime, "signals", "gated").gpus(8).with_truth();
+    let run = hsa(runtime, "signals", "gated").no_execute().gpus(8).with_truth();
     assert_all_complete_and_the_independent_one_first(&trace(run, ""));
 }
 
 fn kernels_that_wait_for_each_other_all_complete(runtime: Runtime) {
-    let run =
-        hsa(runtime, "signals", "rendezvous").gpus(8).with_truth().vgpu_flags(["--rendezvous", "together=8"]);
+    let run = hsa(runtime, "signals", "rendezvous")
+        .no_execute()
+        .gpus(8)
+        .with_truth()
+        .vgpu_flags(["--rendezvous", "together=8"]);
     assert_all_complete_and_the_independent_one_first(&trace(run, ""));
 }
