@@ -91,7 +91,7 @@ pub(crate) fn has_avx2() -> bool {
 
 #[cfg(target_arch = "x86_64")]
 #[target_feature(enable = "avx2,fma,f16c,bmi1,bmi2,lzcnt,popcnt")]
-#[expect(clippy::redundant_closure, reason = "a closure takes the features of the function that it is in")]
 fn with_avx2(body: impl Body) -> Step {
+    // A closure takes the features of the function that it is in.
     Step::new(move |wave, bus| body(wave, bus))
 }

@@ -70,7 +70,7 @@ fn every_operation_has_an_executor() {
 
 /// Overflow checks are on in tests, so this also finds arithmetic that should wrap.
 #[test]
-fn no_operation_panics_on_any_operands_or_state() {
+fn random_operands_and_state_cause_no_panic_and_find_no_gap() {
     let mut state = 0x9e37_79b9_7f4a_7c15u64;
     let mut random = move || {
         state ^= state << 13;
@@ -79,7 +79,7 @@ fn no_operation_panics_on_any_operands_or_state() {
         state
     };
     let rounds = std::env::var("WAVETAP_TEST_ISA_SAMPLES").map_or(12, |rounds| rounds.parse().unwrap());
-    let (mut rig, mut ran) = (Rig::new(), 0);
+    let (mut rig, mut ran, mut unimplemented) = (Rig::new(), 0, Vec::new());
     let samples = samples();
     for word in samples.values().flat_map(|word| std::iter::repeat_n(*word, rounds)) {
         let word = word ^ random() & random() & random() & !0xffff_0000;
@@ -97,7 +97,19 @@ fn no_operation_panics_on_any_operands_or_state() {
         (rig.wave.mode, rig.wave.pc, rig.wave.step_pending) =
             (value() as u32 & !(1 << 28) | 1 << 11, CODE, false);
         rig.write(CODE, &word.to_le_bytes());
-        ran += usize::from(!matches!(rig.resume(), Stop::Fault(fault) if fault.kind == FaultKind::Illegal));
+        match rig.resume() {
+            Stop::Fault(fault) if fault.kind == FaultKind::Illegal => {}
+            Stop::Fault(fault) if fault.kind == FaultKind::Unimplemented => {
+                // The vector ALU refuses modifiers that the manual gives no meaning.
+                let text = &fault.instruction;
+                if !(text.starts_with("v_") || text.starts_with("s_getreg") || text.contains("pops_exiting"))
+                {
+                    unimplemented.push(fault.instruction);
+                }
+            }
+            _ => ran += 1,
+        }
     }
+    assert!(unimplemented.is_empty(), "{unimplemented:#?}");
     assert!(ran > samples.len() * rounds / 8, "only {ran} instructions were legal");
 }
