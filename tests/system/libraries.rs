@@ -32,6 +32,7 @@ const LIBRARIES: &[(&str, &[&str], &str)] = &[
          roctracer_mark roctracer_enable_* roctracer_disable_*",
     ),
     ("libroctx64.so.4", &["roctracer/roctx.h"], "roctxRegisterTracerCallback"),
+    ("librocm-dbgapi.so.0", &["amd-dbgapi"], ""),
     ("libtool_example.so", &[], "rocprofiler_configure"),
     ("libwavetap_capture.so", &[], "rocprofiler_configure"),
     ("libwavetap_hip.so", &[], "hip* __hip* _Z22hip* _Z23hip* _Z24hip*"),
