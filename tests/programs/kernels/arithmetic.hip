@@ -1,0 +1,3 @@
+// The checks of the vector ALU in one program, so that HIP's headers are compiled once.
+#include "expressions.hip"
+#include "functions.hip"
