@@ -1,7 +1,7 @@
 //! All that a run of samples says about its neighbours, if only the rate's range is known.
 
 use crate::Sample;
-use crate::bounds::Bounds;
+use crate::bounds::{Bounds, since};
 
 /// The sample that sets the lower limit of a run, and the one that sets the upper.
 #[derive(Clone, Copy, Debug)]
@@ -37,15 +37,18 @@ impl Envelope {
     }
 }
 
-/// Drops each sample whose two limits both follow from others. The samples are in the order of their ticks.
-pub(crate) fn keep_informative(samples: &mut Vec<Sample>, periods: Bounds) {
-    let (Some(&first), Some(&last)) = (samples.first(), samples.last()) else { return };
-    let mut from_later = Envelope::new(last);
-    let mut beats_later: Vec<_> =
-        samples.iter().rev().map(|&sample| from_later.add(sample, periods)).collect();
-    let mut from_earlier = Envelope::new(first);
-    samples.retain(|&sample| {
-        let ([low, high], later) = (from_earlier.add(sample, periods), beats_later.pop().unwrap_or_default());
-        (low && later[0]) || (high && later[1])
-    });
+/// Drops each sample whose two limits both follow from others, unless it is the first or the last, or
+/// next to a gap of more than `pause_ticks`. The samples are in the order of their ticks.
+pub(crate) fn keep_informative(samples: &mut Vec<Sample>, periods: Bounds, pause_ticks: f64) {
+    for run in samples.split_off(0).chunk_by(|a, b| since(a.tick, b.tick) <= pause_ticks) {
+        let last = run.len() - 1;
+        let (mut from_earlier, mut from_later) = (Envelope::new(run[0]), Envelope::new(run[last]));
+        let beats_later: Vec<_> = run.iter().rev().map(|&sample| from_later.add(sample, periods)).collect();
+        for (at, &sample) in run.iter().enumerate() {
+            let ([low, high], later) = (from_earlier.add(sample, periods), beats_later[last - at]);
+            if at == 0 || at == last || (low && later[0]) || (high && later[1]) {
+                samples.push(sample);
+            }
+        }
+    }
 }

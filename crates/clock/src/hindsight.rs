@@ -7,7 +7,7 @@ mod curve;
 mod fit;
 mod sides;
 
-use curve::Draughtsman;
+use curve::{Draughtsman, PAUSE_NS};
 use fit::{Curve, Era};
 pub use fit::{Estimate, Fit};
 
@@ -175,11 +175,7 @@ impl OpenEra {
     fn draw(&mut self, model: Model, spared: usize) {
         let Era { origin_tick, origin_ns, .. } = self.era;
         self.samples.sort_by_key(|sample| sample.tick.wrapping_sub(origin_tick).cast_signed());
-        let all = self.samples.clone();
-        keep_informative(&mut self.samples, model.periods);
-        if self.samples.is_empty() {
-            self.samples = all;
-        }
+        keep_informative(&mut self.samples, model.periods, model.ticks(PAUSE_NS));
         let bracket = |sample: &Sample| Bracket {
             tick: since(origin_tick, sample.tick),
             times: Bounds {

@@ -43,7 +43,7 @@ impl Log {
 
         let (mut rows, mut lines, mut record) = (Vec::new(), Vec::new(), StringRecord::new());
         while reader.read_record(&mut record).map_err(|cause| cause.to_string())? {
-            if record.iter().all(str::is_empty) || record[0].starts_with('#') || record == header {
+            if record.iter().all(str::is_empty) || is_comment(&record) || record == header {
                 continue;
             }
             // The reader's position is before any empty lines that it skipped.
@@ -66,6 +66,13 @@ impl Log {
         };
         Ok(Self { spans: rows.iter().zip(&lines).map(span).collect::<Result<_, _>>()?, lines })
     }
+}
+
+/// A spreadsheet's `#N/A` is none.
+fn is_comment(record: &StringRecord) -> bool {
+    let mut cells = record.iter();
+    let rest = cells.next().and_then(|first| first.strip_prefix('#'));
+    rest.is_some_and(|rest| rest.is_empty() || rest.starts_with(' ') || cells.all(str::is_empty))
 }
 
 fn places(header: &StringRecord) -> Result<[usize; 4], String> {
@@ -158,6 +165,7 @@ mod tests {
             (format!("{HEADER}1,2,000,3,4"), "line 2: it has 5 values"),
             (format!("{HEADER}1,7.00003E+09,3,4"), "line 2: gpu_start_ns is \"7.00003E+09\""),
             (format!("{HEADER}1,2.000,3,4"), "line 2: gpu_start_ns is \"2.000\""),
+            (format!("{HEADER}#N/A,2,3,4"), "line 2: host_enqueue_ns is \"#N/A\""),
             (format!("{HEADER}-1,2,3,4"), "line 2: host_enqueue_ns is -1"),
             (format!("{HEADER}9,2,3,4"), "line 2: host_observed_ns (4) is before"),
             (format!("{HEADER}1,2,3,1700000000000000000"), "is years after"),

@@ -17,7 +17,7 @@ const ALWAYS_TIGHT_NS: f64 = 150.0;
 /// How far into a long gap the curve keeps the rate that it has at the gap's edge, in two pieces.
 const SHOULDERS_NS: [f64; 2] = [4e6, 16e6];
 /// Over a longer gap than this, drift can hide a step of more than 10 µs.
-const PAUSE_NS: f64 = 9e6;
+pub(super) const PAUSE_NS: f64 = 9e6;
 /// The samples that speak for a post.
 const NEAR_NS: f64 = 20e6;
 const NEAR_COUNT: usize = 12;
