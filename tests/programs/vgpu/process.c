@@ -158,6 +158,49 @@ static void runs_while_stopped(void) {
     REQUIRE(status_of(application) == 0);
 }
 
+/* How many workers the device has. Adds up how often they have gone to sleep, and how many are awake. */
+static int workers_of(pid_t device, long *sleeps, int *awake) {
+    char path[64], line[128], name[32];
+    int workers = 0;
+    *sleeps = *awake = 0;
+    snprintf(path, sizeof path, "/proc/%d/task", device);
+    DIR *tasks = opendir(path);
+    for (struct dirent *entry; tasks && (entry = readdir(tasks));) {
+        pid_t task = atoi(entry->d_name);
+        snprintf(path, sizeof path, "/proc/%d/status", task);
+        FILE *status = task && task != device ? fopen(path, "r") : NULL;
+        if (!status) continue;
+        for (long count; fgets(line, sizeof line, status);)
+            if (sscanf(line, "voluntary_ctxt_switches: %ld", &count) == 1) *sleeps += count;
+        fclose(status);
+        workers++, *awake += state_of(task, name) != 'S';
+    }
+    if (tasks) closedir(tasks);
+    return workers;
+}
+
+static void workers(void) {
+    pid_t *device = mmap(NULL, 4096, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0), application = fork();
+    long before, after;
+    int awake;
+    if (!application) {
+        run_a_kernel();
+        *device = device_of(getpid());
+        packet_t large = packet_for(quick, new_signal(1));
+        large.grid_size_x = 64 * 100000;
+        submit(queue, DISPATCH, &large);
+        await(large.completion_signal);
+        do REQUIRE(workers_of(*device, &before, &awake) == 2);
+        while (awake);
+        workers_of(*device, &before, &awake);
+        for (int i = 0; i < 100; i++) run_a_kernel();
+        REQUIRE(workers_of(*device, &after, &awake) == 2 && after == before && !awake);
+        kill_self();
+    }
+    REQUIRE(status_of(application) == SIGKILL);
+    while (workers_of(*device, &after, &awake)) usleep(1000);
+}
+
 static void as_thread(void) {
     run_a_kernel();
     REQUIRE(!device_of(getpid()));
@@ -180,6 +223,7 @@ int main(int argc, char **argv) {
     static const struct test_case cases[] = {
         CASE(invisible),  CASE(invisible_to_a_subreaper), CASE(ends_on_exit),       CASE(ends_on_kill), CASE(ends_on_exec),
         CASE(after_exec), CASE(fork_after_init),          CASE(runs_while_stopped), CASE(as_thread),    CASE(device_killed),
+        CASE(workers),
     };
     REQUIRE(argc == 3);
     code_object = argv[2];

@@ -9,6 +9,7 @@ on_each_runtime!(vgpu_only:
     the_device_is_no_child_to_wait_for_and_holds_none_of_the_programs_pipes,
     the_device_ends_when_the_program_exits_is_killed_or_execs,
     the_device_survives_a_fork_after_init,
+    workers_sleep_through_small_dispatches_and_end_with_the_device,
     the_device_can_be_a_thread_instead,
     a_killed_device_is_reported_to_the_runtime,
 );
@@ -39,6 +40,10 @@ fn the_device_ends_when_the_program_exits_is_killed_or_execs(runtime: Runtime) {
 
 fn the_device_survives_a_fork_after_init(runtime: Runtime) {
     passes_quietly(case(runtime, "fork_after_init"));
+}
+
+fn workers_sleep_through_small_dispatches_and_end_with_the_device(runtime: Runtime) {
+    passes_quietly(case(runtime, "workers").workers(3));
 }
 
 fn the_device_can_be_a_thread_instead(runtime: Runtime) {
