@@ -117,7 +117,7 @@ impl Lane {
         let reach = if F::FORMAT == Format::Double { 1022 } else { 512 };
         let limited = exponent.clamp(-reach, reach);
         let hard = F::FORMAT == Format::Double && limited != exponent;
-        F::nearest(if hard { f64::NAN } else { a.wide() * power_of_two(limited) })
+        if hard { F::undecided() } else { F::nearest(a.wide() * power_of_two(limited)) }
     }
 
     /// Always below one.
@@ -175,7 +175,9 @@ impl Lane {
         let signals = |value: F| value.wide().is_nan() && value.bits() & F::FORMAT.quiet() == 0;
         if !(a_is_nan | b_is_nan) {
             choice
-        } else if self.hurried || self.mode & mode::IEEE != 0 && (signals(a) || signals(b)) {
+        } else if self.hurried {
+            F::undecided()
+        } else if self.mode & mode::IEEE != 0 && (signals(a) || signals(b)) {
             F::of_bits(F::FORMAT.invalid())
         } else if b_is_nan {
             a

@@ -45,7 +45,7 @@ pub(super) fn finish<F: Float>(lane: Lane, a: F, b: F, quotient: F) -> F {
     if !lane.flag {
         lane.fma(a, b, quotient)
     } else if lane.hurried {
-        F::nearest(f64::NAN)
+        F::undecided()
     } else {
         let scale = if quotient.exponent() > F::FORMAT.bias() { step::<F>() } else { -step::<F>() };
         lane.exactly([a.wide(), b.wide(), quotient.wide()], scale)
@@ -74,7 +74,7 @@ pub(super) fn fix_up<F: Float>(lane: Lane, quotient: F, denominator: F, numerato
         nan
     };
     if is_hard {
-        nan
+        F::undecided()
     } else if is_ordinary {
         signed(quotient.bits())
     } else {

@@ -56,13 +56,16 @@ impl Evaluation {
             Some(rows) if mode & self.rounding_bits == 0 => {
                 output = rows(input, room);
                 again = 0;
-                if let (Some(format), [Some(low), high]) = (self.kernel.result.format, &output.rows) {
-                    let result = [low, high.as_deref().unwrap_or(low)];
+                if let (Some(format), [Some(low), high]) = (self.kernel.result.format, &mut output.rows) {
+                    let (top, rest) = match high {
+                        Some(high) => (high, Some(&mut **low)),
+                        None => (low, None),
+                    };
                     if output.has_nan {
-                        again = nans(format, result);
+                        again = self.choose_nans(format, input, top, rest);
                     }
                     if self.clamp {
-                        again |= not_below_one(format, result[1]);
+                        again |= not_below_one(format, top);
                     }
                 }
                 if mode & self.denormal_bits != self.denormal_bits {
@@ -83,15 +86,46 @@ impl Evaluation {
         output
     }
 
+    /// Replaces the host's NaNs as [`Self::one_lane`] would. Returns the lanes that it leaves to that.
+    #[inline(always)]
+    fn choose_nans(
+        &self,
+        format: Format,
+        input: &Input<'_>,
+        top: &mut Row,
+        mut rest: Option<&mut Row>,
+    ) -> u64 {
+        let found = nans(format, top, rest.as_deref().unwrap_or(&Row::ZERO));
+        if self.kernel.sources.iter().any(|source| source.format.is_some_and(|other| other != format)) {
+            return found;
+        }
+        let (quiet, all) = (format.top(format.quiet()), format.top(format.sign() | (format.sign() - 1)));
+        let undecided = found & lanes_where(|lane| top.0[lane] & quiet == 0);
+        let invalid = Row::splat(format.top(format.invalid()));
+        let sources = self.kernel.sources.iter().zip(input.rows).filter(|(shape, _)| shape.format.is_some());
+        let mut left = found;
+        for (from_top, from_rest) in
+            sources.map(|(_, rows)| format.split(rows)).chain([(&invalid, &Row::ZERO)])
+        {
+            let taken = left & nans(format, from_top, from_rest);
+            top.merge(&Row::from_fn(|lane| from_top.0[lane] & all | quiet), taken);
+            if let Some(rest) = &mut rest {
+                rest.merge(from_rest, taken);
+            }
+            left &= !taken;
+        }
+        undecided
+    }
+
     /// The lanes with a denormal source or result.
     #[inline(always)]
     fn denormals(&self, input: &Input<'_>, output: &Output<'_>) -> u64 {
         let result = output.rows.each_ref().map(|row| row.as_deref().unwrap_or(&Row::ZERO));
         let operands = self.kernel.sources.into_iter().zip(input.rows).chain([(self.kernel.result, result)]);
         let mut found = 0;
-        for (shape, [low, high]) in operands {
+        for (shape, rows) in operands {
             let Some(format) = shape.format else { continue };
-            let (top, rest) = if format == Format::Double { (high, low) } else { (low, &Row::ZERO) };
+            let (top, rest) = format.split(rows);
             let (exponent, magnitude) = (format.top(format.infinity()), format.top(format.sign() - 1));
             found |= lanes_where(|lane| {
                 (top.0[lane] & exponent == 0) & (top.0[lane] & magnitude | rest.0[lane] != 0)
@@ -161,11 +195,16 @@ impl Format {
     fn top(self, bits: u64) -> u32 {
         (if self == Format::Double { bits >> 32 } else { bits }) as u32
     }
+
+    /// That register of an operand, and the one with the rest of its fraction.
+    #[inline(always)]
+    fn split(self, [low, high]: [&Row; 2]) -> (&Row, &Row) {
+        if self == Format::Double { (high, low) } else { (low, &Row::ZERO) }
+    }
 }
 
 #[inline(always)]
-fn nans(format: Format, [low, top]: [&Row; 2]) -> u64 {
-    let rest = if format == Format::Double { low } else { &Row::ZERO };
+fn nans(format: Format, top: &Row, rest: &Row) -> u64 {
     let (magnitude, infinity) = (format.top(format.sign() - 1), format.top(format.infinity()));
     lanes_where(|lane| top.0[lane] & magnitude | u32::from(rest.0[lane] != 0) > infinity)
 }

@@ -80,7 +80,7 @@ pub(super) fn find(op: Op) -> Option<Kernel> {
         v_bfe_u32 (a: u32, b: u32, c: u32) => a.wrapping_shr(b) & ones(c);
         v_bfe_i32 (a: i32, b: u32, c: u32) => {
             let unused = c.wrapping_neg();
-            if c % 32 == 0 { 0 } else { a.wrapping_shr(b).wrapping_shl(unused).wrapping_shr(unused) }
+            if c & 31 == 0 { 0 } else { a.wrapping_shr(b).wrapping_shl(unused).wrapping_shr(unused) }
         };
         v_bfrev_b32 (a: u32) => a.reverse_bits();
         v_ffbh_u32 (a: u32) => if a == 0 { u32::MAX } else { a.leading_zeros() };

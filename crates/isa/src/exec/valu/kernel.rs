@@ -1,7 +1,7 @@
 //! An operation as a function of one lane's values, and its two compiled forms.
 //!
 //! The form for one lane knows every mode and modifier. The form for whole rows is the same function,
-//! vectorised with the usual mode as a constant; where it has no answer for a lane, it gives a NaN.
+//! vectorised with the usual mode as a constant; where it has no answer for a lane, it says so.
 
 use std::mem::MaybeUninit;
 
@@ -23,7 +23,7 @@ pub(super) struct Lane {
     pub flag: bool,
     pub mode: u32,
     pub clamp: bool,
-    /// This is the form for rows, so a float result may be NaN in place of a hard case.
+    /// This is the form for rows, so a float result may be `Float::undecided`.
     pub hurried: bool,
 }
 

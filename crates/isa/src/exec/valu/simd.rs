@@ -13,11 +13,8 @@ use crate::exec::{step::has_avx2, wave::Row};
 pub(super) fn vectorised(
     body: impl for<'a> Fn(&Input<'_>, &'a mut Room) -> Output<'a> + Sync + 'static,
 ) -> Option<Rows> {
+    // A closure takes the features of the function that it is in.
     #[target_feature(enable = "avx2,fma,bmi1,bmi2,lzcnt,popcnt")]
-    #[expect(
-        clippy::redundant_closure,
-        reason = "a closure takes the features of the function that it is in"
-    )]
     fn compile(body: impl for<'a> Fn(&Input<'_>, &'a mut Room) -> Output<'a> + Sync + 'static) -> Rows {
         fn keep(body: impl for<'a> Fn(&Input<'_>, &'a mut Room) -> Output<'a> + Sync + 'static) -> Rows {
             // A body captures nothing, so nothing is allocated.

@@ -45,7 +45,7 @@ macro_rules! values {
 }
 
 values! {
-    (): 0, None, |_| (), |_| 0;
+    (): 0, None, |_| {}, |()| 0;
     u16: 16, None, |bits| bits as u16, |value| value.into();
     i16: 16, None, |bits| bits as i16, |value| (value as u16).into();
     u32: 32, None, |bits| bits as u32, |value| value.into();
@@ -70,6 +70,12 @@ pub(super) trait Float: Value {
     #[inline(always)]
     fn nearest_to_single(value: f32) -> Self {
         Self::nearest(value.into())
+    }
+
+    /// The answer of a hurried lane to a hard case: a signalling NaN, which arithmetic never gives.
+    #[inline(always)]
+    fn undecided() -> Self {
+        Self::of_bits(Self::FORMAT.infinity() | 1)
     }
 
     #[inline(always)]
