@@ -104,6 +104,12 @@ static void preloaded_arguments(void) {
     REQUIRE(s[2] == (uint64_t)dumps >> 32 && s[3] == 0x11111111 && s[4] == 0x22222222 && s[5] == 1);
 }
 
+static void check_scratch_kernel(packet_t packet) {
+    await(packet.completion_signal);
+    const uint32_t *out = *(uint32_t **)packet.kernarg_address;
+    for (uint32_t item = 0; item < packet.grid_size_x; item++) REQUIRE(out[item] == 3 * item);
+}
+
 /* All are queued at once, so each request finds dispatches before it and after it. */
 static void scratch(void) {
     enum { ITEMS = 64 * 40 };
@@ -117,12 +123,17 @@ static void scratch(void) {
         packets[i].grid_size_x = ITEMS, packets[i].private_segment_size = steps[i].bytes;
     }
     for (size_t i = 0; i < COUNT(steps); i++) submit(queue, DISPATCH, &packets[i]);
-    for (size_t i = 0; i < COUNT(steps); i++) {
-        await(packets[i].completion_signal);
-        for (int item = 0; item < ITEMS; item++) REQUIRE((*(int **)packets[i].kernarg_address)[item] == 3 * item);
-    }
+    for (size_t i = 0; i < COUNT(steps); i++) check_scratch_kernel(packets[i]);
     const amd_queue_t *fields = (const amd_queue_t *)queue;
     REQUIRE((fields->compute_tmpring_size >> 12 & 0x1fff) == 272 * 64 / 1024);
+}
+
+/* This wants 7 GiB, and the runtime has 4, so it gets fewer slots than it asks for. */
+static void scarce_scratch(void) {
+    packet_t packet = launch_of("huge_scratch.kd", shared(), NULL);
+    packet.grid_size_x = 64 * 3500, packet.private_segment_size = 32784;
+    submit(queue, DISPATCH, &packet);
+    check_scratch_kernel(packet);
 }
 
 /* A PM4 packet of the loader's is what makes the GPU forget code. */
@@ -215,7 +226,7 @@ int main(int argc, char **argv) {
         CASE(wild_jump),      CASE(other_gpus_memory),   CASE(illegal),    CASE(beyond_the_address_space),
         CASE(unbuilt),        CASE(aborts),              CASE(breakpoint), CASE(no_dimensions),
         CASE(no_code),        CASE(large_workgroup),     CASE(much_lds),   CASE(many_registers),
-        CASE(much_scratch),
+        CASE(much_scratch),   CASE(scarce_scratch),
     };
     REQUIRE(argc == 3);
     code_object = argv[2];

@@ -5,6 +5,7 @@ use wavetap_tests::{Program, Run, Runtime, code_object, on_each_runtime};
 on_each_runtime!(vgpu_only:
     a_wave_starts_with_the_registers_that_its_descriptor_asks_for,
     scratch_grows_on_request_and_a_large_grant_is_given_back,
+    a_dispatch_makes_do_with_fewer_scratch_slots_than_it_has_waves,
     code_is_decoded_again_after_the_loader_flushes_the_cache,
     an_endless_kernel_holds_up_neither_other_queues_nor_destruction_nor_exit,
     a_wild_address_is_a_gpu_fault_with_a_line_that_names_the_instruction,
@@ -39,6 +40,10 @@ fn a_wave_starts_with_the_registers_that_its_descriptor_asks_for(runtime: Runtim
 
 fn scratch_grows_on_request_and_a_large_grant_is_given_back(runtime: Runtime) {
     passes_quietly(case(runtime, "scratch").workers(4));
+}
+
+fn a_dispatch_makes_do_with_fewer_scratch_slots_than_it_has_waves(runtime: Runtime) {
+    passes_quietly(case(runtime, "scarce_scratch"));
 }
 
 fn code_is_decoded_again_after_the_loader_flushes_the_cache(runtime: Runtime) {
