@@ -1,0 +1,2 @@
+// A code object for the target to load and unload.
+kernel void idle(void) {}
