@@ -64,6 +64,7 @@ fn main() {
         flip_ns: 25 * SECOND,
         wander_ppm: 50.0,
         steps: Vec::new(),
+        halt: 0..0,
         sample_ns: 2 * US..=10 * US,
         preempt_one_in: 50,
     };

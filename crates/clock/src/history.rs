@@ -121,8 +121,9 @@ impl History {
 
     /// When `tick` of `span` was read, counted from the enqueue, or `None` without any sample.
     ///
-    /// Near a step each era has an answer. The bounds then cover all that are causal, and the time
-    /// is the first of them from `earliest` on. If none is causal, the nearest is given.
+    /// Near a step each era has an answer. The bounds then cover them all, and what lies between, as the
+    /// counter may have stood still. The time is the first causal one from `earliest` on.
+    /// If none is causal, the nearest is given.
     pub fn read(&self, tick: u64, span: &Span, earliest: f64) -> Option<Reading> {
         let origin = span.enqueue_ns;
         let from = self.stretches.partition_point(|stretch| stretch.last.after_ns < origin);
@@ -131,7 +132,7 @@ impl History {
         let near =
             &self.stretches[from.saturating_sub(NEIGHBOURS)..self.stretches.len().min(to + NEIGHBOURS)];
 
-        let (mut best, mut causal) = (None::<(Reading, (f64, bool, f64))>, Bounds::NONE);
+        let (mut best, mut all) = (None::<(Reading, (f64, bool, f64))>, Bounds::NONE);
         let mut eras = near.chunk_by(|a, b| a.era == b.era).peekable();
         let mut began = f64::NEG_INFINITY;
         while let Some(stretches) = eras.next() {
@@ -143,16 +144,14 @@ impl History {
             }
             let reading = self.read_in_era(stretches, tick, origin)?;
             let miss = (possible.low - reading.bounds.high).max(reading.bounds.low - possible.high).max(0.0);
-            if miss == 0.0 {
-                causal = causal.hull(reading.bounds);
-            }
+            all = all.hull(reading.bounds);
             let rank =
                 (miss, reading.bounds.high + reading.noise < earliest, (reading.time - earliest).abs());
             if best.is_none_or(|(_, best)| rank < best) {
                 best = Some((reading, rank));
             }
         }
-        best.map(|(reading, _)| Reading { bounds: reading.bounds.hull(causal), ..reading })
+        best.map(|(reading, _)| Reading { bounds: reading.bounds.hull(all), ..reading })
     }
 
     fn read_in_era(&self, stretches: &[Stretch], tick: u64, origin_ns: u64) -> Option<Reading> {

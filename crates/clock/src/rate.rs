@@ -13,6 +13,9 @@ const DRIFT: f64 = 600e-6;
 pub(crate) const SWING: f64 = 2.0 * DRIFT;
 /// A measurement this narrow is complete, and the next one begins.
 const PRECISE: f64 = 40e-6;
+/// A rate that is measured this near the nominal one may be the nominal one and a step, until a second
+/// measurement is complete.
+const SPOILT: f64 = 0.05;
 /// Nanoseconds a tick, for any counter from 1 kHz to 1 THz.
 const ANY_PERIOD: Bounds = Bounds { low: 1e-3, high: 1e6 };
 
@@ -21,6 +24,8 @@ pub(crate) struct Rate {
     nominal: Option<f64>,
     /// Holds the mean period of some recent time.
     measured: Bounds,
+    /// How many measurements have been completed.
+    completed: u32,
     /// The sample that the running measurement began with.
     base: Option<Sample>,
     /// What the period would be if the last step was none.
@@ -32,15 +37,19 @@ impl Rate {
         let nominal = nominal_hz.map(|hz| 1e9 / hz as f64).filter(|&period| ANY_PERIOD.contains(period));
         // A step before the first measurement spoils it, and the nominal rate then wins it back.
         let rival = nominal.map(|period| Bounds::at(period).loosened(DRIFT));
-        Self { nominal, measured: ANY_PERIOD, base: None, rival }
+        Self { nominal, measured: ANY_PERIOD, completed: 0, base: None, rival }
     }
 
     /// The nanoseconds that any one tick may last.
     pub fn periods(&self) -> Bounds {
-        self.nominal
-            .map(|period| Bounds::at(period).loosened(DRIFT))
-            .filter(|near| near.contains(self.measured.low) && near.contains(self.measured.high))
-            .unwrap_or(self.measured.loosened(SWING))
+        let measured = self.measured.loosened(SWING);
+        match self.nominal.map(|period| Bounds::at(period).loosened(DRIFT)) {
+            Some(near) if near.contains(self.measured.low) && near.contains(self.measured.high) => near,
+            Some(near) if self.completed < 2 && near.loosened(SPOILT).overlap(measured).is_some() => {
+                near.hull(measured)
+            }
+            _ => measured,
+        }
     }
 
     /// The likeliest period: the nominal one, until the samples know better.
@@ -68,6 +77,7 @@ impl Rate {
             }
             self.rival = self.rival.filter(|rival| rival.overlap(measured).is_some());
             if precise {
+                self.completed = self.completed.saturating_add(1);
                 self.base = Some(sample);
             }
         }

@@ -68,10 +68,16 @@ struct Reading {
 }
 
 impl Era {
-    /// `None` if the tick, read in this era, would not be within its span's window. A clock that is
-    /// known to step is not `trusted` to have kept from it where no sample would show that.
+    /// `None` if the tick, read in this era, would not be within its span's window.
     #[inline]
     fn read(&self, tick: u64, span: &Span, trusted: bool) -> Option<Reading> {
+        let reading = self.convert(tick, span, trusted)?;
+        Some(Reading { bounds: reading.bounds.overlap(within(span, self.from_ns, self.to_ns))?, ..reading })
+    }
+
+    /// A clock that is known to step is not `trusted` to have kept from it where no sample would show that.
+    #[inline]
+    fn convert(&self, tick: u64, span: &Span, trusted: bool) -> Option<Reading> {
         let tick = since(self.origin_tick, tick);
         let knots = &self.curve.knots;
         let next = knots.partition_point(|knot| knot.tick < tick);
@@ -87,13 +93,16 @@ impl Era {
             let reach = f64::from(first) * left + f64::from(last) * done;
             reach + reach.abs() * ROUNDING_SHARE + ROUNDING_NS + hidden_ns
         };
-        let since_enqueue =
-            |time_ns: u64| since(span.enqueue_ns, time_ns.clamp(span.enqueue_ns, span.seen_ns));
-        let possible = Bounds { low: since_enqueue(self.from_ns), high: since_enqueue(self.to_ns) };
-        let bounds =
-            Bounds { low: time - reach(to.below), high: time + reach(to.above) }.overlap(possible)?;
+        let bounds = Bounds { low: time - reach(to.below), high: time + reach(to.above) };
         Some(Reading { time, bounds, remote: to.remote })
     }
+}
+
+/// The part of the span's window between two times, counted from its enqueue.
+#[inline]
+fn within(span: &Span, from_ns: u64, to_ns: u64) -> Bounds {
+    let since_enqueue = |time_ns: u64| since(span.enqueue_ns, time_ns.clamp(span.enqueue_ns, span.seen_ns));
+    Bounds { low: since_enqueue(from_ns), high: since_enqueue(to_ns) }
 }
 
 /// One clock's ticks as host times. See [`Hindsight`](super::Hindsight).
@@ -192,11 +201,19 @@ impl Fit {
     }
 }
 
-/// The bounds cover every era that is possible. The times are those of one era, if any serves both ticks.
+/// The bounds cover every era that is possible, and what lies between two, as the counter may have
+/// stood still. The times are those of one era, if any serves both ticks.
 #[cold]
 fn near_steps(eras: &[Era], span: &Span, live: Option<Interval>) -> Option<(Reading, Reading)> {
+    let anywhere = |time_ns: u64| Reading {
+        time: since(span.enqueue_ns, time_ns),
+        bounds: within(span, 0, u64::MAX),
+        remote: false,
+    };
+    let unexplained =
+        live.filter(|_| !eras.is_empty()).map(|live| (anywhere(live.start_ns), anywhere(live.end_ns)));
     if eras.len() > MOST_ERAS {
-        return None;
+        return unexplained;
     }
     let readings =
         |tick| eras.iter().enumerate().filter_map(move |(at, era)| Some((at, era.read(tick, span, false)?)));
@@ -214,7 +231,15 @@ fn near_steps(eras: &[Era], span: &Span, live: Option<Interval>) -> Option<(Read
             }
         }
     }
-    let (start, end, _) = best?;
+    let Some((start, end, _)) = best else { return unexplained };
+    for (all, tick) in all.iter_mut().zip([span.start_tick, span.end_tick]) {
+        for pair in eras.windows(2) {
+            let readings = pair.iter().filter_map(|era| era.convert(tick, span, false));
+            let between = readings.fold(Bounds::NONE, |between, reading| between.hull(reading.bounds));
+            let during = between.overlap(within(span, pair[1].from_ns, pair[0].to_ns));
+            *all = during.map_or(*all, |during| all.hull(during));
+        }
+    }
     Some((
         Reading { bounds: all[0], remote: false, ..start },
         Reading { bounds: all[1], remote: false, ..end },

@@ -20,6 +20,7 @@ fn plain_device(hz: u64, drift_ppm: f64, sample_ns: RangeInclusive<u64>) -> Devi
         flip_ns,
         wander_ppm: 50.0,
         steps: Vec::new(),
+        halt: 0..0,
         sample_ns,
         preempt_one_in,
     }
@@ -174,6 +175,35 @@ proptest! {
         let train = world.train(100, 20 * US..=40 * US, 0..=US);
         live.extend(world.run(&train));
         world.idle(SECOND);
+        assert_bounded(&world.refit(&live));
+    }
+
+    #[test]
+    fn work_that_runs_while_the_counter_stands_still_is_inside_the_bound(
+        device in device(),
+        seed: u64,
+        length in prop_oneof![30 * US..300 * US, MS..20 * MS],
+    ) {
+        let mut world = world((device.clone(), Some(device.hz), seed));
+        let halt_ns = world.now + world.pick(50 * MS..=60 * MS);
+        world.device.halt = halt_ns..halt_ns + length;
+        let mut live = Vec::new();
+        while world.now < halt_ns + 60 * MS {
+            let train = world.train(2, US..=40 * US, 0..=3 * US);
+            live.extend(world.run(&train));
+        }
+        let refitted = world.refit(&live);
+        assert_bounded(&refitted);
+        assert_in_order(&refitted);
+    }
+
+    #[test]
+    fn a_small_step_before_the_rate_is_measured_breaks_no_bound(device in device(), seed: u64, size in -400_000..400_000i64) {
+        let mut world = world((device.clone(), Some(device.hz), seed));
+        world.device.steps.push((world.now, size));
+        world.now += 10 * MS;
+        let live = world.bursts(10, 100 * MS);
+        assert_bounded(&live);
         assert_bounded(&world.refit(&live));
     }
 

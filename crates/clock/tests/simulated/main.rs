@@ -22,7 +22,7 @@ prop_compose! {
         sample_ns in prop_oneof![Just(2 * US..=10 * US), Just(250..=350)],
     ) -> Device {
         let (flip_ns, preempt_one_in) = (u64::MAX, u64::MAX);
-        Device { hz, first_tick, drift_ppm, flip_ns, wander_ppm, steps: Vec::new(), sample_ns, preempt_one_in }
+        Device { hz, first_tick, drift_ppm, flip_ns, wander_ppm, steps: Vec::new(), halt: 0..0, sample_ns, preempt_one_in }
     }
 }
 

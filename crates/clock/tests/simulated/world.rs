@@ -1,7 +1,7 @@
 //! A simulated GPU with a known truth, and a harvester that drives a [`Clock`] as a tracer does.
 
 use std::f64::consts::TAU;
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 
 use wavetap_clock::{
     Clock, Counter, Estimate, Hindsight, Interval, Sample, Sampler, Sequence, Span, Ties, Timeline,
@@ -25,6 +25,8 @@ pub struct Device {
     pub wander_ppm: f64,
     /// When the counter jumps, and by how many nanoseconds' worth.
     pub steps: Vec<(u64, i64)>,
+    /// When the counter stands still.
+    pub halt: Range<u64>,
     pub sample_ns: RangeInclusive<u64>,
     /// One sample in so many is preempted for milliseconds.
     pub preempt_one_in: u64,
@@ -32,6 +34,7 @@ pub struct Device {
 
 impl Device {
     pub fn tick(&self, time: u64) -> u64 {
+        let time = time - (time.clamp(self.halt.start, self.halt.end) - self.halt.start);
         let before_flip = time.min(self.flip_ns) as f64;
         let drift = self.drift_ppm * 1e-6 * (2.0 * before_flip - time as f64);
         let wander = self.wander_ppm * 1e-6 * 60e9 / TAU * (time as f64 * TAU / 60e9).sin();
