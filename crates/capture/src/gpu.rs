@@ -34,6 +34,7 @@ struct Timing {
     seen_ns: u64,
     counter: u64,
     may_have_waited: bool,
+    may_be_awaited: bool,
 }
 
 impl<T> Completed<T> {
@@ -50,7 +51,8 @@ impl<T> Completed<T> {
             end_tick: self.timing.end_tick,
             ticks: self.timing.end_tick.wrapping_sub(self.timing.start_tick),
             unseen_ns: self.timing.seen_ns.saturating_sub(end_ns),
-            may_have_waited: self.timing.may_have_waited.into(),
+            signals: (u64::from(self.timing.may_have_waited) * record::MAY_HAVE_WAITED)
+                | (u64::from(self.timing.may_be_awaited) * record::MAY_BE_AWAITED),
         };
         (end_ns, record)
     }
@@ -165,21 +167,11 @@ fn copy_begins(event: Event<'_>) {
 fn copy_ends(event: &Event<'_>) {
     // SAFETY: this is the kind's payload, and the context completes directly.
     let completed @ Completed::<CopyData> { data, .. } = unsafe { event.payload() };
-    let (
-        time,
-        record::DispatchEnd { duration_ns, error_ns, untimed, end_tick, ticks, unseen_ns, may_have_waited },
-    ) = completed.record(data.start_timestamp, data.end_timestamp);
+    let (time, record::DispatchEnd { duration_ns, error_ns, untimed, end_tick, ticks, unseen_ns, signals }) =
+        completed.record(data.start_timestamp, data.end_timestamp);
     let counter = completed.timing.counter;
-    let record = record::TransferEnd {
-        duration_ns,
-        error_ns,
-        untimed,
-        end_tick,
-        ticks,
-        unseen_ns,
-        may_have_waited,
-        counter,
-    };
+    let record =
+        record::TransferEnd { duration_ns, error_ns, untimed, end_tick, ticks, unseen_ns, signals, counter };
     recorder::end(|lane| lane.push(time, *event.slot, record));
     standby::work_ends();
 }

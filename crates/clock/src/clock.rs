@@ -233,7 +233,7 @@ impl Clock {
 
     /// A segment for the spans that follow `span`, whose start is `reading`.
     fn segment_at(&self, span: &Span, reading: &Reading) -> Segment {
-        let spread = self.history.rate.periods().reach(reading.period);
+        let spread = self.history.rate.possible_periods().reach(reading.period);
         let ticks = (SEGMENT_NS / reading.period).min(SEGMENT_ERROR_NS / spread);
         // Spans that overlap come a little out of order.
         let back = (ticks / 8.0) as u64;

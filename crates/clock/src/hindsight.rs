@@ -104,7 +104,7 @@ impl Hindsight {
 
     fn model(&self) -> Model {
         let rate = &self.history.rate;
-        Model { periods: rate.periods(), period: rate.period(), narrowest_ns: self.narrowest_ns }
+        Model { periods: rate.possible_periods(), period: rate.period(), narrowest_ns: self.narrowest_ns }
     }
 
     fn digest(&mut self) {

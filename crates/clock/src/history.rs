@@ -49,7 +49,8 @@ impl History {
 
     /// Adds a sample, and tells whether it shows a step.
     pub fn add(&mut self, sample: Sample, slow: bool) -> bool {
-        let expected = self.tighten(Bounds::ALL, sample.tick, self.era, sample.before_ns);
+        let expected =
+            self.tighten(Bounds::ALL, sample.tick, self.era, sample.before_ns, self.rate.periods());
         let stepped = expected.overlap(Bounds { low: 0.0, high: sample.duration() }).is_none();
         if stepped {
             self.era = self.era.wrapping_add(1);
@@ -159,13 +160,12 @@ impl History {
         let doubt = |stretch: &Stretch| stretch.durations.low + spread * stretch.beyond(tick).abs();
         let stretch = stretches.iter().min_by(|a, b| doubt(a).total_cmp(&doubt(b)))?;
         let reading = stretch.read(tick, origin_ns, &self.rate);
-        let bounds = self.tighten(reading.bounds, tick, stretch.era, origin_ns);
+        let bounds = self.tighten(reading.bounds, tick, stretch.era, origin_ns, self.rate.possible_periods());
         Some(Reading { time: bounds.nearest(reading.time), bounds, ..reading })
     }
 
     /// Narrows `bounds` on `tick` by each of the latest samples of `era` that agrees with them.
-    fn tighten(&self, bounds: Bounds, tick: u64, era: Era, origin_ns: u64) -> Bounds {
-        let periods = self.rate.periods();
+    fn tighten(&self, bounds: Bounds, tick: u64, era: Era, origin_ns: u64, periods: Bounds) -> Bounds {
         let samples = self.recent.iter().filter(|&&(_, of)| of == era);
         samples.fold(bounds, |bounds, (sample, _)| {
             bounds.overlap(sample.allows(tick, periods, origin_ns)).unwrap_or(bounds)

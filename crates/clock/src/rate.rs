@@ -40,16 +40,22 @@ impl Rate {
         Self { nominal, measured: ANY_PERIOD, completed: 0, base: None, rival }
     }
 
-    /// The nanoseconds that any one tick may last.
+    /// The nanoseconds that any one tick is expected to last.
     pub fn periods(&self) -> Bounds {
-        let measured = self.measured.loosened(SWING);
-        match self.nominal.map(|period| Bounds::at(period).loosened(DRIFT)) {
-            Some(near) if near.contains(self.measured.low) && near.contains(self.measured.high) => near,
-            Some(near) if self.completed < 2 && near.loosened(SPOILT).overlap(measured).is_some() => {
-                near.hull(measured)
-            }
-            _ => measured,
-        }
+        self.near_nominal()
+            .filter(|near| near.contains(self.measured.low) && near.contains(self.measured.high))
+            .unwrap_or(self.measured.loosened(SWING))
+    }
+
+    /// Those that it may last, which are more while a step may have spoilt the measurement.
+    pub fn possible_periods(&self) -> Bounds {
+        let periods = self.periods();
+        let rivals = |near: &Bounds| self.completed < 2 && near.loosened(SPOILT).overlap(periods).is_some();
+        self.near_nominal().filter(rivals).map_or(periods, |near| near.hull(periods))
+    }
+
+    fn near_nominal(&self) -> Option<Bounds> {
+        self.nominal.map(|period| Bounds::at(period).loosened(DRIFT))
     }
 
     /// The likeliest period: the nominal one, until the samples know better.

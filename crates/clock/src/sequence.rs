@@ -22,6 +22,8 @@ pub struct Ties {
     pub queue: Option<(u64, [u64; 2])>,
     /// It may have waited for a signal from another clock's work.
     pub may_have_waited: bool,
+    /// Another clock's work may have waited for it.
+    pub may_be_awaited: bool,
 }
 
 /// A span that was placed, in absolute times.
@@ -82,7 +84,9 @@ impl Sequence {
             let follows = if other.ties.clock == ties.clock {
                 other.estimated_end <= absolute(first.time)
             } else {
-                ties.may_have_waited && other.earliest_end <= absolute(first.high)
+                ties.may_have_waited
+                    && other.ties.may_be_awaited
+                    && other.earliest_end <= absolute(first.high)
             };
             if queued || follows {
                 floor_ns = floor_ns.max(other.end_ns);

@@ -99,9 +99,9 @@ impl Stretch {
     }
 
     pub fn read(&self, tick: u64, origin_ns: u64, rate: &Rate) -> Reading {
-        let (periods, beyond) = (rate.periods(), self.beyond(tick));
+        let (periods, beyond) = (rate.possible_periods(), self.beyond(tick));
         // More may be known of the rate by now than when the line was fitted.
-        let outdated = self.defers_to(rate) || !periods.contains(self.line.period);
+        let outdated = self.defers_to(rate) || !rate.periods().contains(self.line.period);
         let period = if outdated { rate.period() } else { self.line.period };
         let (time, bounds) = if beyond == 0.0 {
             let time = self.time(tick, origin_ns);

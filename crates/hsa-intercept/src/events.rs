@@ -44,6 +44,8 @@ pub struct Timing {
     pub counter: u64,
     /// It is a copy, or follows a packet that is no dispatch, so it may have waited for a signal.
     pub may_have_waited: bool,
+    /// Work elsewhere may have waited for its end, and for no later dispatch of its queue.
+    pub may_be_awaited: bool,
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -335,9 +335,17 @@ impl Harvest {
             clock.sampler.note_work(seen_ns);
             clock.refresh(last_tick);
         }
-        for ended in ended.iter_mut() {
+        let mut rest = &mut ended[..];
+        while let Some(ended) = rest.split_off_first_mut() {
             let Some(span) = span(ended) else { continue };
             let lane = &mut lanes[ended.lane];
+            // Nothing can wait for a signal of ours, and what waits for a later packet waits for the next too.
+            let next = rest.first().filter(|next| next.lane == ended.lane).map(|next| &next.flight);
+            let is_screened =
+                |next: &Boxed| next.index == ended.flight.index + 1 && next.ordered && next.traced;
+            let may_be_awaited = ended.flight.of != Use::Packet
+                || !matches!(ended.flight.completion, Completion::Lent)
+                || !next.or(lane.flights.front()).is_some_and(is_screened);
             // A packet whose end was hidden from us for a while must not be pushed behind later ones.
             let in_order = ended.flight.index + 1 >= lane.next_index;
             let follows_other_packets =
@@ -352,7 +360,14 @@ impl Harvest {
             let Span { start_tick, end_tick, .. } = span;
             let (job, counter) = (&mut ended.flight.job, gpus[lane.gpu].known.id);
             job.time = time;
-            job.timing = Timing { start_tick, end_tick, seen_ns, counter, may_have_waited: lane.waited };
+            job.timing = Timing {
+                start_tick,
+                end_tick,
+                seen_ns,
+                counter,
+                may_have_waited: lane.waited,
+                may_be_awaited,
+            };
         }
         errors.enter(
             ended.iter().filter(|ended| span(ended).is_some()).filter_map(|ended| ended.flight.job.time),

@@ -102,11 +102,15 @@ records! {
     Pop = 26 {}
     Stop = 27 {}
     /// Time: the end on the GPU, as it was placed live. It was seen to be finished `unseen_ns` later.
-    DispatchEnd = 28 { duration_ns, error_ns, untimed, end_tick, ticks, unseen_ns, may_have_waited }
-    TransferEnd = 29 { duration_ns, error_ns, untimed, end_tick, ticks, unseen_ns, may_have_waited, counter }
+    DispatchEnd = 28 { duration_ns, error_ns, untimed, end_tick, ticks, unseen_ns, signals }
+    TransferEnd = 29 { duration_ns, error_ns, untimed, end_tick, ticks, unseen_ns, signals, counter }
     AllocationEnd = 30 { address, bytes, agent }
     ScratchEnd = 31 { bytes }
 }
+
+/// The bits of an end's `signals`: the work may have waited for other work, and other work for it.
+pub const MAY_HAVE_WAITED: u64 = 1;
+pub const MAY_BE_AWAITED: u64 = 2;
 
 /// How many fields each kind has. An unknown kind may have any number.
 pub(crate) const FIELD_COUNTS: [u8; 128] = {

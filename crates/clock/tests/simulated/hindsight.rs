@@ -224,7 +224,7 @@ proptest! {
         let (fit, mut sequence) = (hindsight.finish(), Sequence::default());
         for (span, [start_ns, end_ns, error_ns, clock]) in spans.iter().zip(inputs.iter().rev().copied()) {
             if let Some(estimate) = fit.estimate(span, Some(Interval { start_ns, end_ns, error_ns })) {
-                let ties = Ties { clock: clock % 2, queue: Some((1, [start_ns, end_ns])), may_have_waited: true };
+                let ties = Ties { clock: clock % 2, queue: Some((1, [start_ns, end_ns])), may_have_waited: true, may_be_awaited: true };
                 let placed = sequence.place(&estimate, ties);
                 prop_assert!([span.enqueue_ns, placed.start_ns, placed.end_ns, span.seen_ns].is_sorted());
             }
@@ -320,7 +320,7 @@ proptest! {
         let mut sequence = Sequence::default();
         estimates.sort_by_key(|&(mut estimate, ..)| sequence.admit(&mut estimate, Ties::default()));
         let place = |(estimate, clock, outcome)| {
-            Outcome { placed: sequence.place(&estimate, Ties { clock, queue: None, may_have_waited: true }), ..outcome }
+            Outcome { placed: sequence.place(&estimate, Ties { clock, queue: None, may_have_waited: true, may_be_awaited: true }), ..outcome }
         };
         let mut refitted: Vec<_> = estimates.into_iter().map(place).collect();
         refitted.sort_by_key(|outcome| outcome.kernel.start);

@@ -67,7 +67,12 @@ impl Fits {
         let estimate = fit.and_then(|fit| fit.1.estimate(&span, Some(live)));
         // A counter's copies are ordered like a queue of their own, and no queue has this number.
         let queue = Some((queue.unwrap_or(!counter), [start_ns, end_ns]));
-        let ties = Ties { clock: counter, queue, may_have_waited: record.may_have_waited != 0 };
+        let ties = Ties {
+            clock: counter,
+            queue,
+            may_have_waited: record.signals & record::MAY_HAVE_WAITED != 0,
+            may_be_awaited: record.signals & record::MAY_BE_AWAITED != 0,
+        };
         Some((estimate.unwrap_or_else(|| Estimate::unchanged(&span, live)), ties))
     }
 }

@@ -12,6 +12,7 @@ const MS: u64 = 1_000_000;
 const KERNEL_NS: u64 = 10_000;
 /// What every live time is late by, and its bound.
 const LIVE_ERROR_NS: u64 = 3_000;
+const RELAYED: u64 = record::MAY_HAVE_WAITED | record::MAY_BE_AWAITED;
 
 /// Two GPUs at 100 MHz, whose counters are a second apart.
 fn tick(gpu: u64, time_ns: u64) -> u64 {
@@ -20,7 +21,7 @@ fn tick(gpu: u64, time_ns: u64) -> u64 {
 
 /// The samples of GPU 1 make it seem 400 ns late, and those of GPU 2 as much early. Each kernel starts
 /// as the one before it ends, on the other GPU.
-fn write(folder: &Path, kernels: u64, sampled: bool, may_have_waited: bool) -> Writer {
+fn write(folder: &Path, kernels: u64, sampled: bool, signals: u64) -> Writer {
     let writer = Writer::create(&Settings::new(folder.into()), &Identity::default()).unwrap();
     for time_ns in (1..50).map(|round| round * 4 * MS).filter(|_| sampled) {
         for (gpu, before_ns) in [(1, time_ns - 100), (2, time_ns - 900)] {
@@ -42,7 +43,7 @@ fn write(folder: &Path, kernels: u64, sampled: bool, may_have_waited: bool) -> W
             end_tick: tick(gpu, end_ns),
             ticks: KERNEL_NS / 10,
             unseen_ns: MS,
-            may_have_waited: may_have_waited.into(),
+            signals,
         };
         harvest.push(end_ns + LIVE_ERROR_NS, id, end);
     }
@@ -69,15 +70,15 @@ fn times(folder: &Path) -> Vec<GpuTime> {
 }
 
 /// Leaves the process unfinished, as a kill does.
-fn killed(kernels: u64, sampled: bool, may_have_waited: bool) -> Vec<GpuTime> {
+fn killed(kernels: u64, sampled: bool, signals: u64) -> Vec<GpuTime> {
     let folder = tempfile::tempdir().unwrap();
-    drop(write(folder.path(), kernels, sampled, may_have_waited));
+    drop(write(folder.path(), kernels, sampled, signals));
     times(folder.path())
 }
 
 #[test]
 fn a_killed_process_is_refitted_and_its_ticks_come_through_many_chunks() {
-    let times = killed(6_000, true, false);
+    let times = killed(6_000, true, record::MAY_HAVE_WAITED);
     assert_eq!(times.len(), 6_000);
     for (id, time) in (0..).zip(times) {
         let seeming_ns = true_start_ns(id).wrapping_add_signed([400, -400][id as usize % 2]);
@@ -88,7 +89,7 @@ fn a_killed_process_is_refitted_and_its_ticks_come_through_many_chunks() {
 
 #[test]
 fn work_that_may_have_waited_for_another_gpu_is_put_after_it() {
-    check_in_order(&killed(1_000, true, true));
+    check_in_order(&killed(1_000, true, RELAYED));
 }
 
 fn check_in_order(times: &[GpuTime]) {
@@ -104,7 +105,7 @@ fn check_in_order(times: &[GpuTime]) {
 fn without_samples_the_live_times_and_bounds_stay() {
     let start_ns = true_start_ns(0) + LIVE_ERROR_NS;
     assert_eq!(
-        killed(1, false, false),
+        killed(1, false, 0),
         [GpuTime { start_ns, end_ns: start_ns + KERNEL_NS, error_ns: LIVE_ERROR_NS }]
     );
 }
@@ -124,7 +125,7 @@ fn the_sample_with_ticks_is_refitted() {
 #[ignore = "writes a sample, for a version that has none"]
 fn write_the_ticks_sample() {
     std::fs::create_dir(sample()).unwrap();
-    write(&sample(), 4, true, true).finish(300 * MS);
+    write(&sample(), 4, true, RELAYED).finish(300 * MS);
 }
 
 #[test]
