@@ -60,7 +60,7 @@ fn a_wild_address_is_a_gpu_fault_with_a_line_that_names_the_instruction(runtime:
     let instruction = " by lane 3 in `global_store_dword v0, v0, s[0:1]`";
     reports(runtime, "wild_store", &[store, instruction]);
     reports(runtime, "other_gpus_memory", &[store, instruction, "only other GPUs have it mapped"]);
-    reports(runtime, "wild_jump", &[": kernel jumps", "memory fault: instruction fetch at unmapped address"]);
+    reports(runtime, "wild_jump", &[": kernel jumps at 0x", "instruction fetch at unmapped address"]);
     reports(runtime, "beyond_the_address_space", &["stores+20", "out-of-range address 0x70000", instruction]);
 }
 

@@ -9,6 +9,7 @@ use std::sync::atomic::{AtomicU8, Ordering::SeqCst};
 use wavetap_isa::exec::{Access, Fault, FaultKind, Wave, status, trapsts};
 
 use super::bus::Bus;
+use super::descriptor::CODE;
 use crate::device::memory;
 use crate::device::queue_record::{Exceptions, QueueRecord};
 use crate::events::Cause;
@@ -177,10 +178,17 @@ impl Stopped<'_> {
         let (launch, ([x, y, z], wave)) = (self.bus.launch, self.place);
         let name =
             launch.name.as_deref().map_or("(unnamed)", |name| name.strip_suffix(".kd").unwrap_or(name));
-        let offset = self.wave.pc.wrapping_sub(launch.plan.descriptor.entry) as i64;
+        let (pc, entry) = (self.wave.pc, launch.plan.descriptor.entry);
         launch.report.make(|| {
-            let line = format_args!("kernel {name}{offset:+}, workgroup {x},{y},{z}, wave {wave}: {what}");
-            launch.plan.queue.complain(line);
+            let code = self.bus.memory.mapping(entry, CODE);
+            let place = match code.is_ok_and(|code| (code.address..code.end()).contains(&pc)) {
+                true => format!("{:+}", pc.wrapping_sub(entry) as i64),
+                false => format!(" at {pc:#x}"),
+            };
+            launch
+                .plan
+                .queue
+                .complain(format_args!("kernel {name}{place}, workgroup {x},{y},{z}, wave {wave}: {what}"));
         });
     }
 }
