@@ -99,7 +99,7 @@ CHECK(expressions, doubles) { COMPARE(double, double, REALS); }
     X(a + b) X(a - b) X(a * b) X(-a) X(a < b ? c : -a) X((a <= b) + 2 * (a == c) + 4 * !(b > c) + 8 * (a != a)) \
     X(floor(float(a))) X(rint(float(a))) X(fmin(float(a), float(b)) + 0) X(truncated<int16_t>(float(a)))     \
     X(float(a) * 0.375f) X(fma(float(a), float(b), float(c)) > 1) X(same_bits<int16_t>(a)) X(same_bits<uint16_t>(b))
-#define NARROWED(X) X(a) X(-fabs(a)) X(ldexp(a, -17) + 0)
+#define NARROWED(X) X(a) X(-fabs(a)) X(ldexp(fabs(a), -17))
 
 CHECK(expressions, halves) { COMPARE(_Float16, _Float16, HALVES), COMPARE(float, _Float16, NARROWED); }
 
