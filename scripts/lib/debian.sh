@@ -66,6 +66,9 @@ debian_fetch_without_dependencies() { (cd "$apt_state/archives" && private_apt d
 # debian_fetched_version PACKAGE: prints the upstream part of its version.
 debian_fetched_version() { dpkg-deb -f "$apt_state/archives/$1"_*.deb Version | sed 's/^[0-9]*://; s/[-+~].*//'; }
 
+# debian_fetched_name GLOB: prints the name of the fetched package that matches.
+debian_fetched_name() { find "$apt_state/archives" -name "$1_*.deb" -printf '%f\n' | cut -d_ -f1 | sort -V | tail -n 1; }
+
 debian_discard() { rm "$apt_state/archives/$1"_*.deb; }
 
 # debian_unpack ROOT: unpacks what was fetched, with /lib merged into /usr/lib, and drops the state.

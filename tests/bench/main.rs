@@ -1,6 +1,7 @@
 //! The driver behind `scripts/bench`. `docs/performance.md` describes the method.
 
 mod catalogue;
+mod execute;
 mod export;
 mod lttng;
 mod measure;
@@ -24,7 +25,7 @@ struct Options {
 
 fn parse(mut words: impl Iterator<Item = String>) -> Result<Options, String> {
     let known: Vec<_> =
-        BENCHMARKS.iter().map(|benchmark| benchmark.name).chain([memory::NAME, export::NAME]).collect();
+        BENCHMARKS.iter().map(|benchmark| benchmark.name).chain([memory::NAME, export::NAME, execute::NAME]).collect();
     let mut options = Options { sets: DEFAULT_SETS, names: Vec::new() };
     while let Some(word) = words.next() {
         if word == "--sets" {
@@ -77,6 +78,9 @@ fn main() -> ExitCode {
     }
     if is_chosen(export::NAME) {
         show(export::NAME, export::TITLE, export::table());
+    }
+    if is_chosen(execute::NAME) {
+        show(execute::NAME, execute::TITLE, execute::table(options.sets));
     }
     if all_valid { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }

@@ -15,6 +15,7 @@ use crate::{Runtime, repo, stage};
 #[derive(Clone, Debug)]
 pub struct Program {
     source: PathBuf,
+    compiler: Runtime,
     compile: Vec<String>,
     link: Vec<String>,
 }
@@ -23,13 +24,23 @@ impl Program {
     /// `source` is relative to `tests/programs`, or absolute. It may include files by their path from
     /// its own folder or from `tests/programs`, and the installed headers.
     pub fn new(source: impl AsRef<Path>) -> Self {
-        Self { source: programs().join(source), compile: Vec::new(), link: Vec::new() }
+        Self {
+            source: programs().join(source),
+            compiler: Runtime::Rocm5_2,
+            compile: Vec::new(),
+            link: Vec::new(),
+        }
     }
 
     /// Adds a compiler flag, such as `-DNAME=1`.
     pub fn flag(mut self, flag: impl Into<String>) -> Self {
         self.compile.push(flag.into());
         self
+    }
+
+    /// Compiles HIP with ROCm 7's compiler instead of 5.2's. The result does not run on 5.2.
+    pub fn latest_compiler(self) -> Self {
+        Self { compiler: Runtime::Rocm7, ..self }
     }
 
     /// Adds a linker flag, such as `-rdynamic`.
@@ -56,7 +67,7 @@ impl Program {
     pub fn build(&self, runtime: Runtime) -> PathBuf {
         let name = self.stem();
         if self.source.extension().is_some_and(|extension| extension == "hip") {
-            let object = build(Runtime::Rocm5_2, &format!("{name}.o"), &self.source, &self.compile_flags());
+            let object = build(self.compiler, &format!("{name}.o"), &self.source, &self.compile_flags());
             build(runtime, name, &object, &self.link)
         } else {
             build(runtime, name, &self.source, &[self.compile_flags(), self.link.clone()].concat())

@@ -2,7 +2,9 @@
 
 mod command;
 mod faults;
+mod harsh;
 mod hip;
+mod kernels;
 mod process;
 mod queues;
 mod together;

@@ -1,8 +1,12 @@
 // Every case in one program, so that the compiler starts only once.
 #include "atomics.hip"
 #include "calls.hip"
+#include "copies.hip"
 #include "lanes.hip"
 #include "launch.hip"
 #include "matrices.hip"
+#include "memory.hip"
 #include "numbers.hip"
 #include "reductions.hip"
+#include "services.hip"
+#include "streams.hip"

@@ -105,8 +105,9 @@ template <unsigned words> __host__ __device__ unsigned use_stack(unsigned i) {
     return stack[i % (words / 64) * 64];
 }
 
+// HIP 6.3 gives a kernel that makes calls at most 16 KiB for each thread, whatever it needs.
 CHECK(calls, scratch_grows_between_launches) {
     AGREE(unsigned, 300, [](unsigned i) { return use_stack<128>(i); });
-    AGREE(unsigned, 300, [](unsigned i) { return use_stack<12800>(i); });
+    AGREE(unsigned, 300, [](unsigned i) { return use_stack<3200>(i); });
     AGREE(unsigned, 3000, [](unsigned i) { return use_stack<256>(i); });
 }

@@ -129,6 +129,24 @@ template <typename T, typename Compute> std::vector<T> on_gpu(unsigned count, Co
         expect_same(on_gpu<T>(count, compute), table<T>(count, compute), __PRETTY_FUNCTION__, __FILE__, __LINE__); \
     } while (0)
 
+__global__ void add_to_each(int *values, unsigned count, int amount) {
+    if (thread_number() < count) values[thread_number()] += amount;
+}
+
+inline void add_to(int *values, unsigned count, int amount, hipStream_t stream = nullptr) {
+    add_to_each<<<(count + 255) / 256, 256, 0, stream>>>(values, count, amount);
+}
+
+class Stream {
+    hipStream_t stream;
+
+  public:
+    Stream() { HIP(hipStreamCreateWithFlags(&stream, hipStreamNonBlocking)); }
+    Stream(const Stream &) = delete;
+    ~Stream() { HIP(hipStreamDestroy(stream)); }
+    operator hipStream_t() const { return stream; }
+};
+
 inline int runtime_major() {
     int version;
     HIP(hipRuntimeGetVersion(&version));
@@ -139,8 +157,8 @@ int main(int count, char **words) {
     setvbuf(stdout, nullptr, _IOLBF, 0);
     int ran = 0;
     for (const test_case &entry : registered_cases) {
-        // A case of the topic `fatal` ends the program, so it runs only by name.
-        bool wanted = count == 1 && strncmp(entry.name, "fatal.", 6);
+        // A case of the topic `alone` needs a process to itself, so it runs only by name.
+        bool wanted = count == 1 && strncmp(entry.name, "alone.", 6);
         for (int i = 1; i < count; i++) wanted |= !strncmp(entry.name, words[i], strlen(words[i]));
         if (!wanted) continue;
         entry.run();

@@ -1,10 +1,13 @@
 // An ordinary HIP program that knows nothing of tracing. Heat spreads along two rods, each on a
-// stream of its own: one in single precision, the other in double.
+// stream of its own: one in single precision, the other in double. It checks them against
+// the same steps on the host.
 #include <hip/hip_runtime.h>
 
+#include <cmath>
 #include <cstdio>
 #include <cstdlib>
 #include <utility>
+#include <vector>
 
 static void check(hipError_t error) {
     if (error == hipSuccess) return;
@@ -12,13 +15,13 @@ static void check(hipError_t error) {
     exit(1);
 }
 
-constexpr int points = 1 << 16, block = 256, steps = 200, steps_between_sums = 25;
+constexpr int points = 1 << 12, block = 64, steps = 200, steps_between_sums = 25, total_heat = 1000;
 
 namespace heat {
 
 template <typename Real> __global__ void start(Real *rod) {
     int i = blockIdx.x * blockDim.x + threadIdx.x;
-    rod[i] = i == points / 2 ? 1000 : 0;
+    rod[i] = i == points / 2 ? total_heat : 0;
 }
 
 template <typename Real> __global__ void diffuse(const Real *now, Real *next) {
@@ -51,12 +54,34 @@ template <typename Real> class Rod {
         check(hipGetLastError());
     }
 
+    // The largest error of a point's temperature, or of the total heat.
+    double error_from(const std::vector<double> &exact) {
+        std::vector<Real> rod(points), parts(points / block);
+        check(hipStreamSynchronize(stream));
+        check(hipMemcpy(rod.data(), now, rod.size() * sizeof(Real), hipMemcpyDeviceToHost));
+        check(hipMemcpy(parts.data(), sums, parts.size() * sizeof(Real), hipMemcpyDeviceToHost));
+        double missing = total_heat;
+        for (Real part : parts) missing -= part;
+        double error = std::fabs(missing);
+        for (int i = 0; i < points; i++)
+            if (double off = std::fabs(rod[i] - exact[i]); off > error || std::isnan(off)) error = off;
+        return error;
+    }
+
     ~Rod() {
         check(hipStreamSynchronize(stream));
         for (Real *array : {now, next, sums}) check(hipFree(array));
         check(hipStreamDestroy(stream));
     }
 };
+
+std::vector<double> on_host() {
+    std::vector<double> now(points), next(points);
+    now[points / 2] = total_heat;
+    for (int number = 1; number <= steps; number++, now.swap(next))
+        for (int i = 0; i < points; i++) next[i] = (now[(i + points - 1) % points] + 2 * now[i] + now[(i + 1) % points]) / 4;
+    return now;
+}
 
 }  // namespace heat
 
@@ -67,5 +92,10 @@ int main() {
         coarse.step(number);
         fine.step(number);
     }
-    printf("heat: launched %d steps on each of 2 streams\n", steps);
+    auto exact = heat::on_host();
+    double coarse_error = coarse.error_from(exact), fine_error = fine.error_from(exact);
+    bool agrees = coarse_error < 1e-2 && fine_error < 1e-10;
+    printf("heat: after %d steps the GPU %s the host: float is off by %.1e, double by %.1e\n", steps,
+           agrees ? "agrees with" : "DIFFERS from", coarse_error, fine_error);
+    return !agrees;
 }

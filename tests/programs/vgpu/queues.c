@@ -182,6 +182,16 @@ static void stuck(void) {
     REQUIRE(is_pending(destroyed) && is_pending(left));
 }
 
+/* Needs the third launch of `quick` to stick. */
+static void stuck_queue(void) {
+    await(dispatch(queue, quick, 0));
+    await(dispatch(queue, quick, 0));
+    hsa_signal_t third = dispatch(queue, quick, 0), behind = dispatch(queue, quick, 0);
+    REQUIRE(is_pending(third));
+    await(dispatch(new_queue(0), quick, 0));
+    REQUIRE(is_pending(third) && is_pending(behind) && hsa_queue_load_read_index_scacquire(queue) == 2);
+}
+
 static void on_queue_error(hsa_status_t status, hsa_queue_t *source, void *told) {
     (void)source;
     REQUIRE(status == HSA_STATUS_ERROR_INVALID_PACKET_FORMAT);
@@ -202,6 +212,7 @@ int main(int argc, char **argv) {
     static const struct test_case cases[] = {
         CASE(timed),      CASE(barriers),   CASE(handler),         CASE(copies),     CASE(no_doorbell), CASE(ordered_burst),
         CASE(free_burst), CASE(read_index), CASE(profiling_latch), CASE(rendezvous), CASE(stuck),       CASE(bad_packet),
+        CASE(stuck_queue),
     };
     REQUIRE(argc == 3);
     code_object = argv[2];

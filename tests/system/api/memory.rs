@@ -99,6 +99,9 @@ fn allocations_and_frees_have_their_agent_address_size_and_call(runtime: Runtime
     let (told, made) = (Told::new(&trace, "first"), trace.events("allocated"));
     let (spans, calls) = (told.spans(&[ALLOCATION]), told.calls(&HSA_KINDS));
     assert_eq!([spans.len(), calls.len(), made.len()], [if runtime == Runtime::Rocm5_2 { 6 } else { 8 }; 3]);
+    if Device::current() == Device::Virtual {
+        assert!(spans.iter().all(|span| span.record.number("address") != 0), "{spans:?}");
+    }
     for ((Span { exit, record, .. }, call), made) in spans.iter().zip(calls).zip(made) {
         for event in [exit, record] {
             assert_same(&["op", "address"], event, made);

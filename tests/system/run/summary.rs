@@ -10,9 +10,9 @@ use super::{OFTEN, ONCE, Ran, kernels, truth};
 
 on_each_runtime!(simulated:
     the_table_agrees_with_the_device,
-    the_demo_program_is_traced_on_both_of_its_streams,
     child_processes_add_up_in_one_table,
 );
+on_each_runtime!(vgpu_only: the_demo_program_is_traced_on_both_of_its_streams);
 on_each_runtime!(any_device:
     a_process_that_is_killed_is_named_and_its_kernels_are_still_counted,
     a_program_that_clears_our_variable_is_still_traced,
@@ -76,6 +76,7 @@ fn the_table_agrees_with_the_device(runtime: Runtime) {
 fn the_demo_program_is_traced_on_both_of_its_streams(runtime: Runtime) {
     let demo = Program::new("run/demo.hip").build(runtime);
     let outcome = traced().arg(demo).kernel_ns(200_000).with_truth().succeed();
+    assert!(outcome.stdout.contains("the GPU agrees with the host"), "{outcome}");
     assert_eq!(outcome.reports(), [format!("{} kernel dispatches in 1 process", all_dispatches(&outcome))]);
 
     let (table, truth) = (table(&outcome), truth(&outcome));
