@@ -1,5 +1,6 @@
 //! The virtual GPU, under each real runtime.
 
+mod arithmetic;
 mod command;
 mod faults;
 mod harsh;
