@@ -19,6 +19,8 @@ pub enum Tracer {
     Capture,
     /// `wavetap run --standby`, with nobody attached.
     Standby,
+    /// `programs/tool.c` on the SDK that `--peer` names. Without that flag the variant is left out.
+    Peer(&'static str),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,34 +29,53 @@ pub struct Variant {
     pub tracer: Tracer,
     /// Any other number of records makes the run void.
     pub records_per_call: u64,
+    /// A work of its own, in place of the benchmark's.
+    pub work: Option<Work>,
 }
 
-pub const UNTRACED: Variant = Variant { label: "untraced", tracer: Tracer::None, records_per_call: 0 };
-const CODE_OBJECTS: Variant =
-    Variant { label: "code objects only", tracer: Tracer::Tool("code-objects"), records_per_call: 0 };
-const STOPPED: Variant =
-    Variant { label: "never started", tracer: Tracer::Tool("stopped"), records_per_call: 0 };
-pub const TRACED: Variant = Variant { label: "traced", tracer: Tracer::Tool("kernels"), records_per_call: 1 };
-const ROCM_7_0: Variant =
-    Variant { label: "ROCm 7.0's design", tracer: Tracer::InterceptQueue, records_per_call: 1 };
-/// Its records are counted in the capture, once the worker has ended.
-const CAPTURE: Variant = Variant { label: "wavetap run", tracer: Tracer::Capture, records_per_call: 0 };
-const STANDBY: Variant = Variant { label: "on standby", tracer: Tracer::Standby, records_per_call: 0 };
-const LTTNG: Variant = Variant { label: "LTTng-UST", tracer: Tracer::Lttng, records_per_call: 1 };
-const HSA_STOPPED: Variant = Variant { tracer: Tracer::Tool("hsa-call-stopped"), ..STOPPED };
-const HSA_TRACED: Variant = Variant { tracer: Tracer::Tool("hsa-call"), ..TRACED };
-const SHIM: Variant = Variant { label: "shim only", tracer: Tracer::Shim, records_per_call: 0 };
-const HIP_STOPPED: Variant = Variant { tracer: Tracer::ToolBehindShim("hip-call-stopped"), ..STOPPED };
-const HIP_TRACED: Variant = Variant { tracer: Tracer::ToolBehindShim("hip-call"), ..TRACED };
+impl Variant {
+    const fn new(label: &'static str, tracer: Tracer, records_per_call: u64) -> Self {
+        Self { label, tracer, records_per_call, work: None }
+    }
 
-#[derive(Clone, Copy, Debug)]
+    const fn doing(self, label: &'static str, work: Work) -> Self {
+        Self { label, work: Some(work), ..self }
+    }
+}
+
+pub const UNTRACED: Variant = Variant::new("untraced", Tracer::None, 0);
+pub const CODE_OBJECTS: Variant = Variant::new("code objects only", Tracer::Tool("code-objects"), 0);
+const STOPPED: Variant = Variant::new("never started", Tracer::Tool("stopped"), 0);
+pub const TRACED: Variant = Variant::new("traced", Tracer::Tool("kernels"), 1);
+const ROCM_7_0: Variant = Variant::new("ROCm 7.0's design", Tracer::InterceptQueue, 1);
+/// Its records are counted in the capture, once the worker has ended.
+pub const CAPTURE: Variant = Variant::new("wavetap run", Tracer::Capture, 0);
+pub const STANDBY: Variant = Variant::new("on standby", Tracer::Standby, 0);
+const LTTNG: Variant = Variant::new("LTTng-UST", Tracer::Lttng, 1);
+const HSA_STOPPED: Variant = Variant { tracer: Tracer::Tool("hsa-call-stopped"), ..STOPPED };
+pub const HSA_TRACED: Variant = Variant { tracer: Tracer::Tool("hsa-call"), ..TRACED };
+const SHIM: Variant = Variant::new("shim only", Tracer::Shim, 0);
+const HIP_STOPPED: Variant = Variant { tracer: Tracer::ToolBehindShim("hip-call-stopped"), ..STOPPED };
+pub const HIP_TRACED: Variant = Variant { tracer: Tracer::ToolBehindShim("hip-call"), ..TRACED };
+
+pub const RANGE_TRACED: Variant = Variant { tracer: Tracer::Tool("range"), ..TRACED };
+const PEER: Variant = Variant::new("the peer SDK", Tracer::Peer("kernels"), 1);
+const HSA_PEER: Variant = Variant { tracer: Tracer::Peer("hsa-call"), ..PEER };
+const SMALL_GRAPH: Variant = TRACED.doing("traced, 1,000 kernels", Work { calls_per_burst: 1000, ..GRAPH });
+const TWO_THREADS: Variant = HSA_TRACED.doing("traced, 2 threads", Work { name: "call-on-2", ..ON_THREADS });
+const EIGHT_THREADS: Variant =
+    HSA_TRACED.doing("traced, 8 threads", Work { name: "call-on-8", ..ON_THREADS });
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Program {
     Hip,
     Hsa,
+    /// The HSA worker with our roctx.
+    Marker,
 }
 
 /// What a worker is asked to do in one round.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Work {
     pub program: Program,
     pub name: &'static str,
@@ -75,14 +96,12 @@ pub enum Metric {
 
 #[derive(Clone, Copy, Debug)]
 pub enum Limit {
-    TimesUntraced(f64),
+    /// The variant costs at most this many times what the other one does.
+    Times(f64, Variant),
     /// What the variant adds is at most one part in this many of what the other one adds.
     PartOfAdded(u32, Variant),
     /// What the variant adds is at most the larger of these. The percentage is of the untraced cost.
-    Added {
-        ns: f64,
-        percent: f64,
-    },
+    Added { ns: f64, percent: f64 },
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -103,20 +122,27 @@ pub const HIP_LAUNCH: Work =
     Work { program: Program::Hip, name: "launch", bursts: 4, calls_per_burst: 250, waits: false };
 
 /// A round's records fill more than half of the buffer, so each round has a delivery in it.
-const HIP_CALL: Work = Work { name: "call", calls_per_burst: 2500, ..HIP_LAUNCH };
+pub const HIP_CALL: Work = Work { name: "call", calls_per_burst: 2500, ..HIP_LAUNCH };
+
+pub const HSA_CALL: Work = Work { program: Program::Hsa, ..HIP_CALL };
+pub const RANGE: Work = Work { program: Program::Marker, name: "range", ..HIP_CALL };
+const GRAPH: Work = Work { name: "graph", bursts: 1, calls_per_burst: 10_000, ..HIP_LAUNCH };
+/// The calls are shared out among the threads.
+const ON_THREADS: Work = Work { name: "call-on-1", bursts: 1, calls_per_burst: 80_000, ..HSA_CALL };
 
 pub const BENCHMARKS: &[Benchmark] = &[
     Benchmark {
         name: "launch",
         title: "a HIP launch",
         work: HIP_LAUNCH,
-        variants: &[CODE_OBJECTS, STOPPED, TRACED, CAPTURE, STANDBY, ROCM_7_0],
+        variants: &[CODE_OBJECTS, STOPPED, TRACED, CAPTURE, STANDBY, ROCM_7_0, PEER],
         targets: &[
-            Target(CAPTURE, Metric::Time, Limit::TimesUntraced(1.35)),
-            Target(TRACED, Metric::Time, Limit::TimesUntraced(1.25)),
-            Target(CODE_OBJECTS, Metric::Time, Limit::TimesUntraced(1.05)),
-            Target(STOPPED, Metric::Time, Limit::TimesUntraced(1.05)),
-            Target(STANDBY, Metric::Time, Limit::TimesUntraced(1.05)),
+            Target(CAPTURE, Metric::Time, Limit::Times(1.25, UNTRACED)),
+            Target(TRACED, Metric::Time, Limit::Times(1.10, UNTRACED)),
+            Target(TRACED, Metric::Time, Limit::PartOfAdded(20, PEER)),
+            Target(CODE_OBJECTS, Metric::Time, Limit::Times(1.05, UNTRACED)),
+            Target(STOPPED, Metric::Time, Limit::Times(1.05, UNTRACED)),
+            Target(STANDBY, Metric::Time, Limit::Times(1.05, UNTRACED)),
         ],
     },
     Benchmark {
@@ -125,7 +151,7 @@ pub const BENCHMARKS: &[Benchmark] = &[
         work: Work { program: Program::Hsa, name: "submit", bursts: 4, calls_per_burst: 250, waits: false },
         variants: &[TRACED, ROCM_7_0],
         targets: &[
-            Target(TRACED, Metric::Time, Limit::PartOfAdded(5, ROCM_7_0)),
+            Target(TRACED, Metric::Time, Limit::PartOfAdded(8, ROCM_7_0)),
             Target(TRACED, Metric::Cpu, Limit::PartOfAdded(5, ROCM_7_0)),
         ],
     },
@@ -143,23 +169,51 @@ pub const BENCHMARKS: &[Benchmark] = &[
         targets: &[Target(TRACED, Metric::Time, Limit::PartOfAdded(3, ROCM_7_0))],
     },
     Benchmark {
+        name: "graph",
+        title: "a kernel in a graph of 10,000",
+        work: GRAPH,
+        variants: &[STOPPED, TRACED, SMALL_GRAPH],
+        targets: &[
+            Target(TRACED, Metric::Time, Limit::Times(1.15, UNTRACED)),
+            Target(TRACED, Metric::Time, Limit::Times(1.5, SMALL_GRAPH)),
+        ],
+    },
+    Benchmark {
         name: "hip-call",
         title: "hipGetDevice",
         work: HIP_CALL,
         variants: &[SHIM, HIP_STOPPED, HIP_TRACED, LTTNG],
         targets: &[
-            Target(HIP_TRACED, Metric::Time, Limit::PartOfAdded(3, LTTNG)),
+            Target(HIP_TRACED, Metric::Time, Limit::PartOfAdded(4, LTTNG)),
             Target(HIP_STOPPED, Metric::Time, Limit::Added { ns: 2.0, percent: 3.0 }),
         ],
     },
     Benchmark {
         name: "hsa-call",
         title: "hsa_system_get_info",
-        work: Work { program: Program::Hsa, ..HIP_CALL },
-        variants: &[HSA_STOPPED, HSA_TRACED, LTTNG],
+        work: HSA_CALL,
+        variants: &[HSA_STOPPED, HSA_TRACED, LTTNG, HSA_PEER],
         targets: &[
-            Target(HSA_TRACED, Metric::Time, Limit::PartOfAdded(3, LTTNG)),
+            Target(HSA_TRACED, Metric::Time, Limit::PartOfAdded(10, HSA_PEER)),
+            Target(HSA_TRACED, Metric::Time, Limit::PartOfAdded(4, LTTNG)),
             Target(HSA_STOPPED, Metric::Time, Limit::Added { ns: 2.0, percent: 0.0 }),
+        ],
+    },
+    Benchmark {
+        name: "range",
+        title: "roctxRangePush and roctxRangePop",
+        work: RANGE,
+        variants: &[RANGE_TRACED, LTTNG],
+        targets: &[Target(RANGE_TRACED, Metric::Time, Limit::PartOfAdded(4, LTTNG))],
+    },
+    Benchmark {
+        name: "threads",
+        title: "hsa_system_get_info, on 1 thread or several",
+        work: ON_THREADS,
+        variants: &[HSA_TRACED, TWO_THREADS, EIGHT_THREADS],
+        targets: &[
+            Target(TWO_THREADS, Metric::Cpu, Limit::Times(1.15, HSA_TRACED)),
+            Target(EIGHT_THREADS, Metric::Cpu, Limit::Times(1.15, HSA_TRACED)),
         ],
     },
 ];

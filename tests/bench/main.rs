@@ -3,12 +3,16 @@
 mod catalogue;
 mod execute;
 mod export;
+mod idle;
+mod instructions;
 mod lttng;
 mod measure;
 mod memory;
 mod report;
+mod start_up;
 mod worker;
 
+use std::path::Path;
 use std::process::ExitCode;
 use std::{env, fs, thread};
 
@@ -18,6 +22,18 @@ use catalogue::BENCHMARKS;
 
 const DEFAULT_SETS: usize = 7;
 
+/// The benchmarks that are no row of the catalogue: a name, a title, and the table of so many sets.
+type Other = (&'static str, &'static str, fn(usize) -> Result<String, String>);
+
+const OTHERS: [Other; 6] = [
+    (start_up::NAME, start_up::TITLE, start_up::table),
+    (idle::NAME, idle::TITLE, |_| idle::table()),
+    (memory::NAME, memory::TITLE, |_| memory::table()),
+    (instructions::NAME, instructions::TITLE, |_| instructions::table()),
+    (export::NAME, export::TITLE, |_| export::table()),
+    (execute::NAME, execute::TITLE, execute::table),
+];
+
 struct Options {
     sets: usize,
     names: Vec<String>,
@@ -25,12 +41,18 @@ struct Options {
 
 fn parse(mut words: impl Iterator<Item = String>) -> Result<Options, String> {
     let known: Vec<_> =
-        BENCHMARKS.iter().map(|benchmark| benchmark.name).chain([memory::NAME, export::NAME, execute::NAME]).collect();
+        BENCHMARKS.iter().map(|benchmark| benchmark.name).chain(OTHERS.map(|other| other.0)).collect();
     let mut options = Options { sets: DEFAULT_SETS, names: Vec::new() };
     while let Some(word) = words.next() {
         if word == "--sets" {
             let sets = words.next().and_then(|number| number.parse().ok()).filter(|&sets| sets > 0);
             options.sets = sets.ok_or("--sets needs a number, 1 or more")?;
+        } else if word == "--peer" {
+            let prefix = words.next().ok_or("--peer needs the prefix of an installed rocprofiler-sdk")?;
+            let library = Path::new(&prefix).join("lib/librocprofiler-sdk.so");
+            let found =
+                library.canonicalize().map_err(|cause| format!("--peer: {}: {cause}", library.display()))?;
+            worker::PEER.set(found).map_err(|_| "--peer takes one SDK")?;
         } else if known.contains(&word.as_str()) {
             options.names.push(word);
         } else {
@@ -73,14 +95,8 @@ fn main() -> ExitCode {
             );
         }
     }
-    if is_chosen(memory::NAME) {
-        show(memory::NAME, memory::TITLE, memory::table());
-    }
-    if is_chosen(export::NAME) {
-        show(export::NAME, export::TITLE, export::table());
-    }
-    if is_chosen(execute::NAME) {
-        show(execute::NAME, execute::TITLE, execute::table(options.sets));
+    for (name, title, table) in OTHERS.into_iter().filter(|other| is_chosen(other.0)) {
+        show(name, title, table(options.sets));
     }
     if all_valid { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }

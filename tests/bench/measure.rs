@@ -3,7 +3,7 @@
 use std::iter;
 
 use crate::catalogue::{Benchmark, Metric, UNTRACED, Variant};
-use crate::worker::{Round, Worker};
+use crate::worker::{self, Round, Worker};
 
 /// ROCr 7.2's intercept queue can corrupt the heap after some 60,000 dispatches in one process, so
 /// more samples must come from more sets.
@@ -23,8 +23,12 @@ impl Set {
         Spread::of(rounds.iter().map(pick)).median
     }
 
-    pub fn ratio(&self, variant: Variant, metric: Metric) -> f64 {
-        self.cost(variant, metric) / self.cost(UNTRACED, metric)
+    pub fn has(&self, variant: Variant) -> bool {
+        self.0.iter().any(|entry| entry.0 == variant)
+    }
+
+    pub fn ratio(&self, variant: Variant, other: Variant, metric: Metric) -> f64 {
+        self.cost(variant, metric) / self.cost(other, metric)
     }
 
     pub fn added(&self, variant: Variant, metric: Metric) -> f64 {
@@ -33,8 +37,10 @@ impl Set {
 }
 
 pub fn one_set(benchmark: &Benchmark) -> Result<Set, String> {
-    let variants: Vec<_> = iter::once(UNTRACED).chain(benchmark.variants.iter().copied()).collect();
-    let workers = variants.iter().map(|&variant| Worker::start(benchmark.work, variant));
+    let variants: Vec<_> =
+        iter::once(UNTRACED).chain(benchmark.variants.iter().copied()).filter(worker::can_run).collect();
+    let work = |variant: Variant| variant.work.unwrap_or(benchmark.work);
+    let workers = variants.iter().map(|&variant| Worker::start(work(variant), variant));
     let mut workers = workers.collect::<Result<Vec<_>, _>>()?;
     let mut rounds = vec![Vec::new(); workers.len()];
     for round in 0..ROUNDS {
@@ -44,7 +50,7 @@ pub fn one_set(benchmark: &Benchmark) -> Result<Set, String> {
             order[1..].reverse();
         }
         for index in order {
-            rounds[index].push(workers[index].round(benchmark.work)?);
+            rounds[index].push(workers[index].round(work(variants[index]))?);
         }
     }
     workers.into_iter().try_for_each(Worker::finish)?;

@@ -8,9 +8,9 @@ pub fn table(benchmark: &Benchmark, sets: &[Set]) -> String {
     let decimals = usize::from(spread(&|set| set.cost(UNTRACED, Metric::Time)).median < 50.0);
     let mut rows =
         vec![["", "ns", "", "ratio", "", "added ns", "CPU ns", "", "added CPU ns"].map(String::from)];
-    for &variant in [UNTRACED].iter().chain(benchmark.variants) {
+    for &variant in [UNTRACED].iter().chain(benchmark.variants).filter(|&&variant| sets[0].has(variant)) {
         let [time, cpu] = [Metric::Time, Metric::Cpu].map(|metric| spread(&|set| set.cost(variant, metric)));
-        let ratio = spread(&|set| set.ratio(variant, Metric::Time));
+        let ratio = spread(&|set| set.ratio(variant, UNTRACED, Metric::Time));
         let added = |metric| format!("{:.decimals$}", spread(&|set| set.added(variant, metric)).median);
         let compared = |text: String| if variant == UNTRACED { String::new() } else { text };
         rows.push([
@@ -26,7 +26,9 @@ pub fn table(benchmark: &Benchmark, sets: &[Set]) -> String {
         ]);
     }
     let mut lines = aligned(&rows);
-    lines.extend(benchmark.targets.iter().map(|&target| target_line(target, sets)));
+    let has_baseline =
+        |target: &&Target| !matches!(target.2, Limit::PartOfAdded(_, other) if !sets[0].has(other));
+    lines.extend(benchmark.targets.iter().filter(has_baseline).map(|&target| target_line(target, sets)));
     lines.join("\n")
 }
 
@@ -36,7 +38,7 @@ fn target_line(Target(variant, metric, limit): Target, sets: &[Set]) -> String {
         Metric::Cpu => "CPU time",
     };
     let (goal, most) = match limit {
-        Limit::TimesUntraced(most) => (format!("{quantity} at most {most:.2} times untraced"), most),
+        Limit::Times(most, other) => (format!("{quantity} at most {most:.2} times {}", other.label), most),
         Limit::PartOfAdded(parts, other) => (
             format!("adds at most 1/{parts} of the {quantity} that {} adds", other.label),
             1.0 / parts as f64,
@@ -48,7 +50,7 @@ fn target_line(Target(variant, metric, limit): Target, sets: &[Set]) -> String {
         }
     };
     let figure = Spread::of(sets.iter().map(|set| match limit {
-        Limit::TimesUntraced(_) => set.ratio(variant, metric),
+        Limit::Times(_, other) => set.ratio(variant, other, metric),
         Limit::Added { .. } => set.added(variant, metric),
         // A baseline that adds nothing can't be beaten, whatever the signs.
         Limit::PartOfAdded(_, other) if set.added(other, metric) <= 0.0 => f64::INFINITY,
@@ -97,7 +99,7 @@ mod tests {
     fn a_target_is_judged_by_the_median_of_the_sets_own_ratios() {
         let sets = [[100.0, 110.0, 200.0], [200.0, 260.0, 400.0], [10.0, 14.0, 30.0]];
         assert_eq!(
-            line(Limit::TimesUntraced(1.25), &sets),
+            line(Limit::Times(1.25, UNTRACED), &sets),
             "  MISSED  traced: time at most 1.25 times untraced: 1.300 (1.100 to 1.400)"
         );
         assert_eq!(

@@ -4,9 +4,12 @@
 //! A worker leads a process group of its own, which is signalled only while the worker is unreaped.
 #![allow(unsafe_code)]
 
+use std::ffi::OsString;
 use std::io::{BufRead, BufReader, Write};
 use std::os::unix::process::CommandExt;
+use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
+use std::sync::OnceLock;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::Duration;
 use std::{fs, thread};
@@ -16,7 +19,15 @@ use wavetap_tests::{Device, Program as Source, Run, Runtime, code_object, stage}
 use wavetap_trace::{Capture, Event, Process};
 
 use crate::catalogue::{Program, Tracer, Variant, Work};
+use crate::idle;
 use crate::lttng::{self, Session};
+
+/// The other SDK's library, where `--peer` names one.
+pub static PEER: OnceLock<PathBuf> = OnceLock::new();
+
+pub fn can_run(variant: &Variant) -> bool {
+    !matches!(variant.tracer, Tracer::Peer(_)) || PEER.get().is_some()
+}
 
 const PATIENCE: Duration = Duration::from_secs(120);
 
@@ -46,7 +57,7 @@ impl Worker {
         let session = (variant.tracer == Tracer::Lttng).then(Session::start).transpose()?;
         let capture = (variant.tracer == Tracer::Capture).then(TempDir::new).transpose();
         let capture = capture.map_err(|cause| cause.to_string())?;
-        let mut command = command(work, variant.tracer, capture.as_ref());
+        let mut command = command(work, variant.tracer, capture.as_ref(), &[]);
         if let Some(session) = &session {
             command = session.traced(&command);
         }
@@ -73,6 +84,7 @@ impl Worker {
         self.calls_made += (work.bursts + 1) * work.calls_per_burst;
 
         let round = match answer {
+            Ok(line) if work == idle::SLEEP => judge(&line, work.bursts * work.calls_per_burst, 0),
             Ok(line) => judge(&line, work.bursts * work.calls_per_burst, self.variant.records_per_call),
             Err(RecvTimeoutError::Timeout) => Err("the worker hung".to_owned()),
             Err(RecvTimeoutError::Disconnected) => Err("the worker died".to_owned()),
@@ -117,18 +129,25 @@ fn check_capture(folder: &TempDir, launches: u64) -> Result<(), String> {
     }
 }
 
-fn command(work: Work, tracer: Tracer, capture: Option<&TempDir>) -> Command {
-    let start = |program| match capture {
-        Some(folder) => Run::new(stage().wavetap()).args(["run", "-o"]).arg(folder.path()).arg(program),
-        None if tracer == Tracer::Standby => {
-            Run::new(stage().wavetap()).args(["run", "--standby"]).arg(program)
-        }
-        None => Run::new(program),
+/// `launcher` is put between the tracer's command and the worker.
+pub fn command(work: Work, tracer: Tracer, capture: Option<&TempDir>, launcher: &[OsString]) -> Command {
+    let start = |program: PathBuf| {
+        let mut words: Vec<OsString> = match capture {
+            Some(folder) => {
+                vec![stage().wavetap().into(), "run".into(), "-o".into(), folder.path().into(), "--".into()]
+            }
+            None if tracer == Tracer::Standby => {
+                vec![stage().wavetap().into(), "run".into(), "--standby".into(), "--".into()]
+            }
+            None => Vec::new(),
+        };
+        words.extend(launcher.iter().cloned().chain([program.into()]));
+        Run::new(&words[0]).args(&words[1..])
     };
     let path = |name| format!("../bench/programs/{name}");
     let mut run = match work.program {
         Program::Hip => start(Source::new(path("hip_worker.hip")).build(Runtime::Rocm7)),
-        Program::Hsa => start(Source::new(path("hsa_worker.c")).build(Runtime::Rocm7))
+        Program::Hsa | Program::Marker => start(Source::new(path("hsa_worker.c")).build(Runtime::Rocm7))
             .arg(code_object(&path("empty_kernel.cl"))),
     };
     let with_shim = |run: Run| run.preload(stage().lib("libwavetap_hip.so"));
@@ -140,13 +159,21 @@ fn command(work: Work, tracer: Tracer, capture: Option<&TempDir>) -> Command {
         Tracer::Tool(mode) => with_tool(run, mode),
         Tracer::Shim => with_shim(run),
         Tracer::ToolBehindShim(mode) => with_tool(with_shim(run), mode),
+        Tracer::Peer(mode) => {
+            let peer = PEER.get().expect("the variant is run only with a peer");
+            let built = |name| Source::new(path(name)).link(peer).library();
+            run.preload(built("tool.c")).env("BENCH_TOOL", mode).env("HSA_TOOLS_LIB", built("hand_over.c"))
+        }
         Tracer::InterceptQueue => run.preload(Source::new(path("intercept_queue.c")).library()),
         Tracer::Lttng => {
             let wrapper = Source::new(path("lttng_pair.c"))
-                .flag(format!("-DTRACES_HIP={}", u8::from(matches!(work.program, Program::Hip))));
+                .flag(format!("-DTRACES_{}", format!("{:?}", work.program).to_uppercase()));
             run.preload(lttng::link(wrapper).library())
         }
     };
+    if work.program == Program::Marker {
+        run = run.preload(stage().lib("librocprofiler-sdk-roctx.so"));
+    }
     if Device::current() != Device::Hardware {
         run = run.gpus(1).no_execute().kernel_ns(0);
     }

@@ -28,7 +28,7 @@ pub use device::{Device, Needs};
 pub use program::{Program, code_object};
 pub use run::{Outcome, Run};
 pub use runtime::Runtime;
-pub use stage::{Stage, repo, stage};
+pub use stage::{Stage, build_tool, repo, stage};
 pub use truth::{Kind, TruthRow};
 
 /// Makes one test for each runtime out of each named `fn(Runtime)`.

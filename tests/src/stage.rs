@@ -62,6 +62,11 @@ pub fn repo() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("the package is inside the workspace")
 }
 
+/// The path of a tool that `scripts/get-build-tool` knows, which is installed first if it is missing.
+pub fn build_tool(name: &str) -> String {
+    script("get-build-tool", [name])
+}
+
 pub(crate) fn target() -> PathBuf {
     repo().join(env::var_os("CARGO_TARGET_DIR").unwrap_or("target".into()))
 }

@@ -30,6 +30,21 @@ static void launch_and_wait(int calls) {
     }
 }
 
+// A process uses one size of graph, a chain, which its first untimed burst builds.
+static void graph(int kernels) {
+    static hipGraphExec_t executable;
+    if (!executable) {
+        hipGraph_t chain;
+        HIP(hipStreamBeginCapture(stream, hipStreamCaptureModeGlobal));
+        launch(kernels);
+        HIP(hipStreamEndCapture(stream, &chain));
+        HIP(hipGraphInstantiate(&executable, chain, nullptr, nullptr, 0));
+    }
+    HIP(hipGraphLaunch(executable, stream));
+}
+
+static void sleep_ms(int milliseconds) { usleep(milliseconds * 1000); }
+
 static void call(int calls) {
     for (int i = 0, device; i < calls; i++) HIP(hipGetDevice(&device));
 }
@@ -52,10 +67,18 @@ int main() {
     static const work works[] = {
         {"launch", launch, drain},
         {"launch-and-wait", launch_and_wait, fall_out_of_step},
+        {"graph", graph, drain},
+        {"sleep", sleep_ms, NULL},
         {"call", call, NULL},
         {},
     };
     HIP(hipStreamCreate(&stream));
     launch_and_wait(1);
+    if (getenv("BENCH_START_UP")) {
+        deliver();
+        puts("started");
+        fflush(stdout);
+        _exit(0);
+    }
     serve(works);
 }

@@ -1,6 +1,7 @@
 /* hsa_worker CODE_OBJECT: the benchmarks' raw HSA work. */
 #define _GNU_SOURCE
 #include <fcntl.h>
+#include <pthread.h>
 
 #include "worker.h"
 
@@ -57,6 +58,40 @@ static void call(int calls) {
     for (int i = 0; i < calls; i++) HSA(hsa_system_get_info(HSA_SYSTEM_INFO_VERSION_MAJOR, &version));
 }
 
+static void range(int calls) {
+    int (*push)(const char *) = dlsym(RTLD_DEFAULT, "roctxRangePushA"), (*pop)(void) = dlsym(RTLD_DEFAULT, "roctxRangePop");
+    REQUIRE(push && pop);
+    for (int i = 0; i < calls; i++) push("step"), pop();
+}
+
+/* A process uses one number of threads. They live on, so that their CPU time can be read. */
+static pthread_barrier_t turn;
+static int share;
+
+static void *call_in_turns(void *unused) {
+    for (;;) {
+        pthread_barrier_wait(&turn);
+        call(share);
+        pthread_barrier_wait(&turn);
+    }
+    return unused;
+}
+
+static void call_on(int threads, int calls) {
+    if (!share) {
+        pthread_t thread;
+        pthread_barrier_init(&turn, NULL, threads + 1);
+        for (int i = 0; i < threads; i++) REQUIRE(!pthread_create(&thread, NULL, call_in_turns, NULL));
+    }
+    share = calls / threads;
+    pthread_barrier_wait(&turn);
+    pthread_barrier_wait(&turn);
+}
+
+static void call_on_1(int calls) { call_on(1, calls); }
+static void call_on_2(int calls) { call_on(2, calls); }
+static void call_on_8(int calls) { call_on(8, calls); }
+
 static void drain(void) {
     hsa_signal_store_relaxed(drained, 1);
     submit_packet(HSA_PACKET_TYPE_BARRIER_AND | IN_ORDER, &(hsa_barrier_and_packet_t){.completion_signal = drained});
@@ -64,7 +99,11 @@ static void drain(void) {
 }
 
 int main(int argc, char **argv) {
-    static const struct work works[] = {{"submit", submit, drain}, {"call", call, NULL}, {NULL, NULL, NULL}};
+    static const struct work works[] = {
+        {"submit", submit, drain},      {"call", call, NULL},           {"range", range, NULL},
+        {"call-on-1", call_on_1, NULL}, {"call-on-2", call_on_2, NULL}, {"call-on-8", call_on_8, NULL},
+        {NULL, NULL, NULL},
+    };
     hsa_agent_t gpu;
     REQUIRE(argc == 2);
     HSA(hsa_init());

@@ -3,7 +3,8 @@
  *   stopped       those, and kernel records in a context that it never starts
  *   kernels       the same, started
  *   hip-call, hsa-call, hip-call-stopped, hsa-call-stopped
- *                 the same, with records of the workers' one call in place of the kernels' */
+ *                 the same, with records of the workers' one call in place of the kernels'
+ *   range         the same, with records of roctx ranges */
 #include <rocprofiler-sdk/registration.h>
 #include <rocprofiler-sdk/rocprofiler.h>
 #include <stdatomic.h>
@@ -63,6 +64,9 @@ static int initialize(rocprofiler_client_finalize_t finalize, void *mode) {
         kind = ROCPROFILER_BUFFER_TRACING_HIP_RUNTIME_API, operation = ROCPROFILER_HIP_RUNTIME_API_ID_hipGetDevice;
     if (strstr(mode, "hsa-call"))
         kind = ROCPROFILER_BUFFER_TRACING_HSA_CORE_API, operation = ROCPROFILER_HSA_CORE_API_ID_hsa_system_get_info;
+    if (!strcmp(mode, "range"))
+        kind = ROCPROFILER_BUFFER_TRACING_MARKER_CORE_RANGE_API,
+        operation = ROCPROFILER_MARKER_CORE_RANGE_API_ID_roctxThreadRangeA;
     SDK(rocprofiler_create_context(&records));
     SDK(rocprofiler_create_buffer(records, BUFFER_BYTES, BUFFER_BYTES / 2, ROCPROFILER_BUFFER_POLICY_LOSSLESS,
                                   on_records, NULL, &buffer));

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::OnceLock;
 
-use wavetap_tests::{Device, Kind, Outcome, Run, Runtime, on_each_runtime, repo, stage};
+use wavetap_tests::{Device, Kind, Outcome, Run, Runtime, build_tool, on_each_runtime, repo, stage};
 
 use super::{OFTEN, ONCE, Ran, kernels, truth};
 
@@ -46,10 +46,6 @@ fn output(command: &mut Command) -> String {
     let [stdout, stderr] = [&output.stdout, &output.stderr].map(|bytes| String::from_utf8_lossy(bytes));
     assert!(output.status.success(), "{command:?}\n{stdout}{stderr}");
     stdout.trim_end().to_owned()
-}
-
-fn build_tool(name: &str) -> String {
-    output(Command::new(repo().join("scripts/get-build-tool")).arg(name))
 }
 
 fn c_twin() -> PathBuf {
