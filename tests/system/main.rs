@@ -3,6 +3,7 @@
 mod api;
 mod capture;
 mod control;
+mod debug;
 mod doctor;
 mod export;
 mod harness;

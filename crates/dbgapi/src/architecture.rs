@@ -91,7 +91,9 @@ pub extern "C" fn disassemble_instruction(
         let (instruction, size) = decode(id, address, size, memory)?;
         if let Some(text) = text {
             let mut line = instruction.to_string();
-            if let Some(target) = Flow::of(&instruction, address).target() {
+            // LLVM names the target only of an instruction that has no other operand.
+            let target = Flow::of(&instruction, address).target().filter(|_| !line.contains(','));
+            if let Some(target) = target {
                 let name = symbolizer
                     .map_or(Ok(None), |symbolizer| client.symbol(symbolizer, symbolizer_id, target))?;
                 line = format!("{line}  # {}", name.unwrap_or_else(|| format!("{target:#x}")));

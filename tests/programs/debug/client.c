@@ -23,6 +23,7 @@ static const struct {
     SCENARIO(illegal_instruction), SCENARIO(attach_to_waves),
     SCENARIO(exit_while_stopped),  SCENARIO(many_visits),
     SCENARIO(killed_debuggers),    SCENARIO(exits_at_any_moment),
+    SCENARIO(exited_before_attach), SCENARIO(attach_to_self),
 };
 
 int main(int argc, char **argv) {

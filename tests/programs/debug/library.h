@@ -83,11 +83,15 @@ static void *symbol_named(const char *format, const char *part) {
     return symbol(name);
 }
 
+static int by_value(const void *left, const void *right) { return *(const uint64_t *)left > *(const uint64_t *)right ? 1 : -1; }
+
 // `kind` is such as "process_wave" or "architecture_register". The memory is never freed.
 static struct list list_of(const char *kind, uint64_t owner) {
     struct list list;
     status_t status = ((list_function *)symbol_named("amd_dbgapi_%s_list", kind))(owner, &list.count, &list.ids, NULL);
     if (status != OK) fail("the list of %s gave %s", kind, word(status));
+    // Only registers come in an order that the interface promises.
+    if (list.count && strcmp(strrchr(kind, '_'), "_register")) qsort(list.ids, list.count, sizeof *list.ids, by_value);
     return list;
 }
 

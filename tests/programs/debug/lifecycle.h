@@ -1,6 +1,8 @@
 // Scenarios about attaching and detaching, the runtime, and code objects.
 #pragma once
 
+#include <hsa/hsa.h>
+
 #include "session.h"
 
 static const char *const process_lists[] = {"process_agent", "process_code_object", "process_queue", "process_dispatch", "process_workgroup", "process_wave"};
@@ -142,4 +144,16 @@ static void run_attached(void) {
 static void refused_breakpoint(void) {
     breakpoint_policy = REFUSE_BREAKPOINTS;
     run_attached();
+}
+
+// As the ROCm debug agent does.
+static void attach_to_self(void) {
+    breakpoint_policy = IGNORE_BREAKPOINTS;
+    printf("started: %d\n", hsa_init());
+    target.pid = getpid();
+    attach();
+    handle_events();
+    show_changes("attached");
+    detach();
+    printf("ended: %d\n", hsa_shut_down());
 }

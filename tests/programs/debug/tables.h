@@ -39,7 +39,7 @@ static void unknown_ids(void) {
         amd_dbgapi_changed_t changed = 7;
         size_t count = 7;
         printf("%s list: %s", lists[i], word(list(id, &count, &ids, NULL)));
-        printf(" %s", word(list(0, NULL, &ids, NULL)));
+        printf(" %s", word(list(0, &count, NULL, NULL)));
         printf(" %s", word(list(0, &count, &ids, &changed)));
         printf(" %zu %d\n", count, changed);
     }
@@ -61,6 +61,7 @@ static void unknown_ids(void) {
     SHOW("of all", process_next_pending_event, AMD_DBGAPI_PROCESS_NONE, out, out);
     SHOW("unknown", event_processed, (amd_dbgapi_event_id_t)NO_SUCH_ID);
     SHOW("unknown", report_breakpoint_hit, (amd_dbgapi_breakpoint_id_t)NO_SUCH_ID, THREAD, out);
+    printf("own ");
     SHOW("unknown", queue_packet_list, (amd_dbgapi_queue_id_t)NO_SUCH_ID, out, out, out, NULL);
     SHOW("unknown", wave_stop, wave);
     SHOW("unknown", wave_resume, wave, 0, 0);
@@ -182,15 +183,19 @@ static void instructions(void) {
     SHOW("null", classify_instruction, architecture, 0, &size, samples, NULL, NULL, NULL);
 }
 
-// A client may know a process that has no pid any more.
-static void no_pid(void) {
-    target.pid_status = AMD_DBGAPI_STATUS_ERROR_PROCESS_EXITED;
+static void attach_without_pid(status_t reason) {
+    target.pid_status = reason;
     attach();
     describe("process", process.handle, "f844444", 0);
     printf("agents: %zu, waves: %zu\n", list_of("process_agent", process.handle).count, list_of("process_wave", process.handle).count);
     SHOW("stop", process_set_wave_creation, process, AMD_DBGAPI_WAVE_CREATION_STOP);
     detach();
 }
+
+static void no_pid(void) { attach_without_pid(AMD_DBGAPI_STATUS_ERROR_NOT_AVAILABLE); }
+
+// AMD's library crashes on this one.
+static void exited_before_attach(void) { attach_without_pid(AMD_DBGAPI_STATUS_ERROR_PROCESS_EXITED); }
 
 static void tables(void) {
     start_up();
