@@ -56,7 +56,8 @@ CHECK(memory, a_managed_variable) {
     EXPECT(std::vector<int>(managed_values, managed_values + cells), counted_from(8));
 }
 
-CHECK(memory, of_a_peer) {
+// After this, HIP 5.2 has unmapped the first GPU's buffer for printf from that GPU.
+CHECK(alone, memory_of_a_peer) {
     Array<int> values(counted_from(0));
     HIP(hipSetDevice(1));
     HIP(hipDeviceEnablePeerAccess(0, 0));

@@ -9,6 +9,7 @@ on_each_runtime!(vgpu_only:
     unoptimised_kernels_get_right_answers,
     optimised_kernels_get_right_answers,
     a_harsh_device_gives_the_same_answers_and_a_true_log,
+    a_kernel_reaches_a_peers_memory,
     a_failed_assertion_is_printed_and_ends_the_program,
 );
 
@@ -20,6 +21,8 @@ mod code_objects {
         fn check(runtime: Runtime, level: &str, version: u32) {
             let program =
                 super::super::all(level).latest_compiler().flag(format!("-mcode-object-version={version}"));
+            // Otherwise HIP refuses a grid that is no multiple of its workgroup.
+            let program = program.flag("-fno-offload-uniform-block");
             super::super::passes(wavetap_tests::Run::new(program.build(runtime)));
         }
 
@@ -83,6 +86,10 @@ fn a_harsh_device_gives_the_same_answers_and_a_true_log(runtime: Runtime) {
         assert!(row.start_ns <= row.end_ns && row.start_tick <= row.end_tick, "{row:?}");
         assert_eq!(row.instructions > Some(0), row.kind == Kind::Dispatch, "{row:?}");
     }
+}
+
+fn a_kernel_reaches_a_peers_memory(runtime: Runtime) {
+    Run::new(all("-O3").build(runtime)).arg("alone.memory_of_a_peer").gpus(2).succeed();
 }
 
 fn a_failed_assertion_is_printed_and_ends_the_program(runtime: Runtime) {
