@@ -156,10 +156,15 @@ fn each_grant_of_scratch_memory_to_a_real_kernel_is_recorded(runtime: Runtime) {
     if runtime == Runtime::Rocm5_2 {
         return assert!(records.is_empty(), "{records:?}");
     }
-    // Two grants stay with the queue, for all 3328 waves. Two are for one dispatch of 40 waves.
+    // Three grants are for the queue, and all 3328 waves. Two are for one dispatch of 40 waves.
     let (alloc, free) = ("SCRATCH_MEMORY_ALLOC", "SCRATCH_MEMORY_FREE");
-    assert_eq!(texts(records.iter().copied(), "op"), [alloc, alloc, alloc, free, alloc, free, alloc]);
-    assert_eq!(texts(records.iter().copied(), "flags"), ["0", "0", "1", "1", "1", "1", "0"]);
+    let (kept, once) = ([(alloc, "0")], [(alloc, "1"), (free, "1")]);
+    // Only ROCr 7 tells of freeing a grant that the queue has outgrown.
+    let outgrown = &[(alloc, "0"), (free, "0")][..if runtime == Runtime::Rocm7 { 2 } else { 1 }];
+    assert_eq!(
+        Vec::from_iter(records.iter().map(|record| (record.text("op"), record.text("flags")))),
+        [outgrown, outgrown, &once, &once, &kept].concat()
+    );
     let grants = records.iter().filter(|record| record.is("op", alloc));
     let sizes = [32 * 3328, 272 * 3328, 32784 * 40, 32784 * 40, 272 * 3328].map(|bytes| bytes * 64);
     assert_eq!(Vec::from_iter(grants.map(|record| record.number("bytes"))), sizes);
