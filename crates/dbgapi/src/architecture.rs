@@ -71,7 +71,7 @@ fn decode(
 ) -> Result<(gfx90a::Instruction, Out<u64>)> {
     let (size, memory) = (required(size.filter(|size| size.get() != 0))?, required(memory)?);
     check_architecture(id)?;
-    if address % gfx90a::INSTRUCTION_ALIGNMENT != 0 {
+    if !address.is_multiple_of(gfx90a::INSTRUCTION_ALIGNMENT) {
         return Err(INVALID);
     }
     let bytes = memory.bytes(gfx90a::LARGEST_INSTRUCTION.min(size.get() as usize));

@@ -3,7 +3,9 @@
 // A scripted debugger. It runs one scenario through the given librocm-dbgapi, and prints what it is told.
 // LOG_LEVEL sets how much of the library's own log goes to standard error.
 #define _GNU_SOURCE
+#include "control.h"
 #include "endurance.h"
+#include "stepping.h"
 #include "tables.h"
 
 #define SCENARIO(name) {#name, name}
@@ -11,19 +13,32 @@ static const struct {
     const char *name;
     void (*run)(void);
 } scenarios[] = {
-    SCENARIO(tables),           SCENARIO(no_pid),
-    SCENARIO(attach_early),     SCENARIO(attach_late),
-    SCENARIO(runtime_restart),  SCENARIO(runtime_waits),
-    SCENARIO(run_attached),     SCENARIO(refused_breakpoint),
-    SCENARIO(stop_and_resume),  SCENARIO(single_steps),
-    SCENARIO(displaced_steps),  SCENARIO(registers),
-    SCENARIO(memory),           SCENARIO(watchpoints),
-    SCENARIO(wave_creation),    SCENARIO(progress),
-    SCENARIO(traps),            SCENARIO(memory_fault),
-    SCENARIO(illegal_instruction), SCENARIO(attach_to_waves),
-    SCENARIO(exit_while_stopped),  SCENARIO(many_visits),
-    SCENARIO(killed_debuggers),    SCENARIO(exits_at_any_moment),
-    SCENARIO(exited_before_attach), SCENARIO(attach_to_self),
+    SCENARIO(tables),
+    SCENARIO(no_pid),
+    SCENARIO(attach_early),
+    SCENARIO(attach_late),
+    SCENARIO(runtime_restart),
+    SCENARIO(runtime_waits),
+    SCENARIO(run_attached),
+    SCENARIO(refused_breakpoint),
+    SCENARIO(stop_and_resume),
+    SCENARIO(single_steps),
+    SCENARIO(displaced_steps),
+    SCENARIO(registers),
+    SCENARIO(memory),
+    SCENARIO(watchpoints),
+    SCENARIO(wave_creation),
+    SCENARIO(progress),
+    SCENARIO(traps),
+    SCENARIO(memory_fault),
+    SCENARIO(illegal_instruction),
+    SCENARIO(attach_to_waves),
+    SCENARIO(exit_while_stopped),
+    SCENARIO(many_visits),
+    SCENARIO(killed_debuggers),
+    SCENARIO(exits_at_any_moment),
+    SCENARIO(exited_before_attach),
+    SCENARIO(attach_to_self),
 };
 
 int main(int argc, char **argv) {

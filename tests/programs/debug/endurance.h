@@ -24,7 +24,9 @@ static void show_results(void) {
     finish();
 }
 
-static void watch(uint64_t address, uint64_t size) { MUST(set_watchpoint, process, address, size, AMD_DBGAPI_WATCHPOINT_KIND_ALL, &(amd_dbgapi_watchpoint_id_t){0}); }
+static void watch(uint64_t address, uint64_t size) {
+    MUST(set_watchpoint, process, address, size, AMD_DBGAPI_WATCHPOINT_KIND_ALL, &(amd_dbgapi_watchpoint_id_t){0});
+}
 
 // Each visit leaves waves that are running, stopped on request, or stopped by a watchpoint.
 static void many_visits(void) {
@@ -35,7 +37,8 @@ static void many_visits(void) {
         attach();
         watch(SHARED(cells[0]), 4);
         watch(SHARED(churned[visit % CHURN_QUEUES]), 4 * CELL_WORDS);
-        struct list queues = list_of("process_queue", process.handle), all = list_of("process_wave", process.handle);
+        struct list queues = list_of("process_queue", process.handle),
+                    all = list_of("process_wave", process.handle);
         fewest_queues = queues.count < fewest_queues ? queues.count : fewest_queues;
         waves_seen += all.count;
         if (visit % 10 == 0) {
@@ -44,11 +47,13 @@ static void many_visits(void) {
             hits++;
         } else if (visit % 2 && all.count) {
             status_t status = CALL(wave_stop, (wave_t){all.ids[visit % all.count]});
-            if (status != OK && status != AMD_DBGAPI_STATUS_ERROR_INVALID_WAVE_ID) fail("a stop gave %s", word(status));
+            if (status != OK && status != AMD_DBGAPI_STATUS_ERROR_INVALID_WAVE_ID)
+                fail("a stop gave %s", word(status));
         }
         detach();
     }
-    printf("%d visits, %s 16 queues, %s waves, %zu watchpoint hits awaited\n", visits, fewest_queues > 16 ? "over" : "not over", waves_seen ? "some" : "no", hits);
+    printf("%d visits, %s 16 queues, %s waves, %zu watchpoint hits awaited\n", visits,
+           fewest_queues > 16 ? "over" : "not over", waves_seen ? "some" : "no", hits);
     show_results();
 }
 
@@ -91,11 +96,12 @@ static void *kill_soon(void *microseconds) {
     return NULL;
 }
 
-#define TOLERATE(name, ...)                                                                              \
-    do {                                                                                                 \
-        status_t got = CALL(name, __VA_ARGS__);                                                          \
-        if (got != OK && got != AMD_DBGAPI_STATUS_ERROR_INVALID_WAVE_ID && got != AMD_DBGAPI_STATUS_ERROR_PROCESS_EXITED) \
-            fail("%s gave %s", #name, word(got));                                                        \
+#define TOLERATE(name, ...)                                                \
+    do {                                                                   \
+        status_t got = CALL(name, __VA_ARGS__);                            \
+        if (got != OK && got != AMD_DBGAPI_STATUS_ERROR_INVALID_WAVE_ID && \
+            got != AMD_DBGAPI_STATUS_ERROR_PROCESS_EXITED)                 \
+            fail("%s gave %s", #name, word(got));                          \
     } while (0)
 
 static void visit_probe(void) {
@@ -131,7 +137,8 @@ static void exits_at_any_moment(void) {
             visit_probe();
             has_agents = list_of("process_agent", process.handle).count > 0;
             for (size_t j = 0; !has_agents && j < COUNT(process_lists); j++)
-                if (list_of(process_lists[j], process.handle).count) fail("%s outlives the target", process_lists[j]);
+                if (list_of(process_lists[j], process.handle).count)
+                    fail("%s outlives the target", process_lists[j]);
         }
         pthread_join(killer, NULL);
         await_end();

@@ -37,35 +37,74 @@ static void *symbol(const char *name) {
 #define CALL(name, ...) FUNCTION(name)(__VA_ARGS__)
 
 static const char *word(status_t status) {
-    static const char *const words[] = {
-        "SUCCESS", "ERROR", "FATAL", "NOT_IMPLEMENTED", "NOT_AVAILABLE", "NOT_SUPPORTED", "INVALID_ARGUMENT",
-        "INCOMPATIBLE", "ALREADY_INITIALIZED", "NOT_INITIALIZED", "RESTRICTION", "ALREADY_ATTACHED",
-        "INVALID_ARCHITECTURE", "ILLEGAL_INSTRUCTION", "INVALID_CODE_OBJECT", "INVALID_MACHINE", "INVALID_PROCESS",
-        "PROCESS_EXITED", "INVALID_AGENT", "INVALID_QUEUE", "INVALID_DISPATCH", "INVALID_WAVE", "WAVE_NOT_STOPPED",
-        "WAVE_STOPPED", "OUTSTANDING_STOP", "NOT_RESUMABLE", "INVALID_DISPLACED_STEP", "NO_STEP_BUFFER",
-        "DISPLACED_STEP_ACTIVE", "RESUME_DISPLACED_STEP", "INVALID_WATCHPOINT", "NO_WATCHPOINT",
-        "INVALID_REGISTER_CLASS", "INVALID_REGISTER", "INVALID_LANE", "INVALID_ADDRESS_CLASS",
-        "INVALID_ADDRESS_SPACE", "MEMORY_ACCESS", "INVALID_CONVERSION", "INVALID_EVENT", "INVALID_BREAKPOINT",
-        "CLIENT_CALLBACK", "INVALID_CLIENT_PROCESS", "SYMBOL_NOT_FOUND", "REGISTER_NOT_AVAILABLE",
-        "INVALID_WORKGROUP", "INCOMPATIBLE_STATE", "FROZEN", "ALREADY_FROZEN", "NOT_FROZEN"};
+    static const char *const words[] = {"SUCCESS",
+                                        "ERROR",
+                                        "FATAL",
+                                        "NOT_IMPLEMENTED",
+                                        "NOT_AVAILABLE",
+                                        "NOT_SUPPORTED",
+                                        "INVALID_ARGUMENT",
+                                        "INCOMPATIBLE",
+                                        "ALREADY_INITIALIZED",
+                                        "NOT_INITIALIZED",
+                                        "RESTRICTION",
+                                        "ALREADY_ATTACHED",
+                                        "INVALID_ARCHITECTURE",
+                                        "ILLEGAL_INSTRUCTION",
+                                        "INVALID_CODE_OBJECT",
+                                        "INVALID_MACHINE",
+                                        "INVALID_PROCESS",
+                                        "PROCESS_EXITED",
+                                        "INVALID_AGENT",
+                                        "INVALID_QUEUE",
+                                        "INVALID_DISPATCH",
+                                        "INVALID_WAVE",
+                                        "WAVE_NOT_STOPPED",
+                                        "WAVE_STOPPED",
+                                        "OUTSTANDING_STOP",
+                                        "NOT_RESUMABLE",
+                                        "INVALID_DISPLACED_STEP",
+                                        "NO_STEP_BUFFER",
+                                        "DISPLACED_STEP_ACTIVE",
+                                        "RESUME_DISPLACED_STEP",
+                                        "INVALID_WATCHPOINT",
+                                        "NO_WATCHPOINT",
+                                        "INVALID_REGISTER_CLASS",
+                                        "INVALID_REGISTER",
+                                        "INVALID_LANE",
+                                        "INVALID_ADDRESS_CLASS",
+                                        "INVALID_ADDRESS_SPACE",
+                                        "MEMORY_ACCESS",
+                                        "INVALID_CONVERSION",
+                                        "INVALID_EVENT",
+                                        "INVALID_BREAKPOINT",
+                                        "CLIENT_CALLBACK",
+                                        "INVALID_CLIENT_PROCESS",
+                                        "SYMBOL_NOT_FOUND",
+                                        "REGISTER_NOT_AVAILABLE",
+                                        "INVALID_WORKGROUP",
+                                        "INCOMPATIBLE_STATE",
+                                        "FROZEN",
+                                        "ALREADY_FROZEN",
+                                        "NOT_FROZEN"};
     return (size_t)-status < COUNT(words) ? words[-status] : "?";
 }
 
 // Prints a call's status under a label.
 #define SHOW(label, name, ...) printf("%s %s: %s\n", #name, label, word(CALL(name, __VA_ARGS__)))
 
-#define MUST(name, ...)                                                               \
-    do {                                                                              \
-        status_t must = CALL(name, __VA_ARGS__);                                      \
+#define MUST(name, ...)                                                                   \
+    do {                                                                                  \
+        status_t must = CALL(name, __VA_ARGS__);                                          \
         if (must != OK) fail("%s:%d: %s gave %s", __FILE__, __LINE__, #name, word(must)); \
     } while (0)
 
 // The answer to a query whose type is `type`.
-#define ASK(type, name, id, query)                                              \
-    ({                                                                          \
-        type asked;                                                             \
-        MUST(name##_get_info, id, AMD_DBGAPI_##query, sizeof asked, &asked);    \
-        asked;                                                                  \
+#define ASK(type, name, id, query)                                           \
+    ({                                                                       \
+        type asked;                                                          \
+        MUST(name##_get_info, id, AMD_DBGAPI_##query, sizeof asked, &asked); \
+        asked;                                                               \
     })
 
 // Every id is one integer, so one signature serves all the queries, and one all the lists.
@@ -83,15 +122,19 @@ static void *symbol_named(const char *format, const char *part) {
     return symbol(name);
 }
 
-static int by_value(const void *left, const void *right) { return *(const uint64_t *)left > *(const uint64_t *)right ? 1 : -1; }
+static int by_value(const void *left, const void *right) {
+    return *(const uint64_t *)left > *(const uint64_t *)right ? 1 : -1;
+}
 
 // `kind` is such as "process_wave" or "architecture_register". The memory is never freed.
 static struct list list_of(const char *kind, uint64_t owner) {
     struct list list;
-    status_t status = ((list_function *)symbol_named("amd_dbgapi_%s_list", kind))(owner, &list.count, &list.ids, NULL);
+    status_t status =
+        ((list_function *)symbol_named("amd_dbgapi_%s_list", kind))(owner, &list.count, &list.ids, NULL);
     if (status != OK) fail("the list of %s gave %s", kind, word(status));
     // Only registers come in an order that the interface promises.
-    if (list.count && strcmp(strrchr(kind, '_'), "_register")) qsort(list.ids, list.count, sizeof *list.ids, by_value);
+    if (list.count && strcmp(strrchr(kind, '_'), "_register"))
+        qsort(list.ids, list.count, sizeof *list.ids, by_value);
     return list;
 }
 
@@ -108,7 +151,12 @@ static void print_text(const char *text) {
 // With `misuse`, a wrong size and a null pointer are tried too, and must leave the value alone.
 static void describe(const char *kind, uint64_t id, const char *types, int misuse) {
     info_function *ask = symbol_named("amd_dbgapi_%s_get_info", kind);
-    union { uint64_t number; char *text; uint16_t h[3]; uint32_t w[3]; } value;
+    union {
+        uint64_t number;
+        char *text;
+        uint16_t h[3];
+        uint32_t w[3];
+    } value;
     printf("%s", kind);
     for (unsigned query = 1; query <= strlen(types); query++) {
         char type = types[query - 1];

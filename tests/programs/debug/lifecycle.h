@@ -5,7 +5,8 @@
 
 #include "session.h"
 
-static const char *const process_lists[] = {"process_agent", "process_code_object", "process_queue", "process_dispatch", "process_workgroup", "process_wave"};
+static const char *const process_lists[] = {"process_agent",    "process_code_object", "process_queue",
+                                            "process_dispatch", "process_workgroup",   "process_wave"};
 
 // Prints each list's length, or "same" if the library says that it hasn't changed.
 static void show_changes(const char *label) {
@@ -13,7 +14,8 @@ static void show_changes(const char *label) {
     for (size_t i = 0; i < COUNT(process_lists); i++) {
         struct list list;
         amd_dbgapi_changed_t changed;
-        status_t status = ((list_function *)symbol_named("amd_dbgapi_%s_list", process_lists[i]))(process.handle, &list.count, &list.ids, &changed);
+        status_t status = ((list_function *)symbol_named("amd_dbgapi_%s_list", process_lists[i]))(
+            process.handle, &list.count, &list.ids, &changed);
         printf(" %s=", process_lists[i] + strlen("process_"));
         if (status != OK) printf("%s", word(status));
         else if (changed) printf("%zu", list.count);
@@ -26,7 +28,8 @@ static void show_code_objects(void) {
     struct list all = list_of("process_code_object", process.handle);
     int in_files = 0, in_memory = 0;
     for (size_t i = 0; i < all.count; i++) {
-        const char *uri = ASK(char *, code_object, (amd_dbgapi_code_object_id_t){all.ids[i]}, CODE_OBJECT_INFO_URI_NAME);
+        const char *uri =
+            ASK(char *, code_object, (amd_dbgapi_code_object_id_t){all.ids[i]}, CODE_OBJECT_INFO_URI_NAME);
         in_files += !strncmp(uri, "file://", 7);
         in_memory += !strncmp(uri, "memory://", 9);
         describe("code_object", all.ids[i], "P-n", 1);
@@ -36,7 +39,8 @@ static void show_code_objects(void) {
 
 static void show_devices(void) {
     describe("process", process.handle, "f8444f", 1);
-    struct list agents = list_of("process_agent", process.handle), queues = list_of("process_queue", process.handle);
+    struct list agents = list_of("process_agent", process.handle),
+                queues = list_of("process_queue", process.handle);
     // Libraries don't list in one order.
     for (uint64_t last = 0, shown = 0; shown < agents.count; shown++) {
         uint64_t next = -1, next_id = 0;
@@ -49,7 +53,8 @@ static void show_devices(void) {
     }
     for (uint64_t os_id = 0; os_id < 64; os_id++)
         for (size_t i = 0; i < queues.count; i++)
-            if (ASK(uint64_t, queue, (amd_dbgapi_queue_id_t){queues.ids[i]}, QUEUE_INFO_OS_ID) == os_id) describe("queue", queues.ids[i], "nPA444n88", 1);
+            if (ASK(uint64_t, queue, (amd_dbgapi_queue_id_t){queues.ids[i]}, QUEUE_INFO_OS_ID) == os_id)
+                describe("queue", queues.ids[i], "nPA444n88", 1);
 }
 
 static void attach_early(void) {
@@ -108,7 +113,9 @@ static void runtime_restart(void) {
     for (int i = 0; i < 2; i++) {
         printf("started: %" PRIu64 "\n", command(START_HSA));
         printf("ended: %" PRIu64 "\n", command(END_HSA));
-        printf("state %d, %zu code objects, host breakpoint %s\n", runtime_state, list_of("process_code_object", process.handle).count, host_breakpoint.id.handle ? "left" : "removed");
+        printf("state %d, %zu code objects, host breakpoint %s\n", runtime_state,
+               list_of("process_code_object", process.handle).count,
+               host_breakpoint.id.handle ? "left" : "removed");
     }
     finish();
 }
@@ -134,7 +141,8 @@ static void run_attached(void) {
     attach();
     shows_events = 0;
     command(START_HIP);
-    printf("runtime state %d, %s queues\n", runtime_state, list_of("process_queue", process.handle).count ? "some" : "no");
+    printf("runtime state %d, %s queues\n", runtime_state,
+           list_of("process_queue", process.handle).count ? "some" : "no");
     command(LAUNCH_PROBE);
     command(OPEN_GATE);
     printf("sum %" PRIu64 "\n", command(FINISH));

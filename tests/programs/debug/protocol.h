@@ -5,20 +5,20 @@
 #include <stdint.h>
 
 enum command {
-    START_HIP = 'h',     // answers the address of `struct shared`
-    START_HSA = 's',     // answers the status
-    END_HSA = 'e',       // answers the status
-    LOAD_MODULE = 'l',   // loads the code object whose path is the target's argument
+    START_HIP = 'h',    // answers the address of `struct shared`
+    START_HSA = 's',    // answers the status
+    END_HSA = 'e',      // answers the status
+    LOAD_MODULE = 'l',  // loads the code object whose path is the target's argument
     UNLOAD_MODULE = 'u',
     LAUNCH_PROBE = 'p',  // the launches answer at once
     LAUNCH_TOUCH = 't',
     LAUNCH_TRAP = 'x',
     OPEN_GATE = 'g',
-    FINISH = 'f',        // waits for the kernel; answers the sum of its results
-    CHURN = 'c',         // answers once all its queues exist, and checks kernels on them until the next command
-    COUNT_WRONG = 'w',   // answers how many of those results were wrong
+    FINISH = 'f',       // waits for the kernel; answers the sum of its results
+    CHURN = 'c',        // answers once all its queues exist, and checks kernels on them until the next command
+    COUNT_WRONG = 'w',  // answers how many of those results were wrong
     COUNT_ROUNDS = 'r',
-    QUIT = 'q',          // answers nothing
+    QUIT = 'q',  // answers nothing
 };
 
 enum trap_kind { DEBUG_TRAP, OTHER_TRAP, ASSERT_TRAP, ILLEGAL_INSTRUCTION, BAD_ADDRESS };

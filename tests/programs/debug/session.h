@@ -48,9 +48,12 @@ static size_t transfer(uint64_t address, size_t size, void *into, const void *fr
     return count < 0 ? 0 : count;
 }
 
-static void arm(int is_armed) { transfer(host_breakpoint.address, 1, NULL, is_armed ? &(uint8_t){0xcc} : &host_breakpoint.replaced); }
+static void arm(int is_armed) {
+    transfer(host_breakpoint.address, 1, NULL, is_armed ? &(uint8_t){0xcc} : &host_breakpoint.replaced);
+}
 
-static status_t on_info(amd_dbgapi_client_process_id_t, amd_dbgapi_client_process_info_t query, size_t, void *value) {
+static status_t on_info(amd_dbgapi_client_process_id_t, amd_dbgapi_client_process_info_t query, size_t,
+                        void *value) {
     if (query != AMD_DBGAPI_CLIENT_PROCESS_INFO_OS_PID) return AMD_DBGAPI_STATUS_ERROR_NOT_AVAILABLE;
     if (target.pid_status == OK) *(pid_t *)value = target.pid;
     return target.pid_status;
@@ -73,12 +76,15 @@ static status_t on_remove(amd_dbgapi_client_process_id_t, amd_dbgapi_breakpoint_
     return OK;
 }
 
-static status_t on_transfer(amd_dbgapi_client_process_id_t, uint64_t address, uint64_t *size, void *into, const void *from) {
+static status_t on_transfer(amd_dbgapi_client_process_id_t, uint64_t address, uint64_t *size, void *into,
+                            const void *from) {
     *size = transfer(address, *size, into, from);
     return *size ? OK : AMD_DBGAPI_STATUS_ERROR_MEMORY_ACCESS;
 }
 
-static void on_log(amd_dbgapi_log_level_t level, const char *message) { fprintf(stderr, "log %d: %s\n", level, message); }
+static void on_log(amd_dbgapi_log_level_t level, const char *message) {
+    fprintf(stderr, "log %d: %s\n", level, message);
+}
 
 static amd_dbgapi_callbacks_t callbacks = {malloc, free, on_info, on_insert, on_remove, on_transfer, on_log};
 
@@ -106,7 +112,8 @@ static void serve_thread(void) {
             ptrace(PTRACE_SETREGS, target.pid, 0, &registers);
             amd_dbgapi_breakpoint_action_t action;
             MUST(report_breakpoint_hit, host_breakpoint.id, THREAD, &action);
-            if (shows_events) printf("host breakpoint: %s\n", action == AMD_DBGAPI_BREAKPOINT_ACTION_HALT ? "halt" : "resume");
+            if (shows_events)
+                printf("host breakpoint: %s\n", action == AMD_DBGAPI_BREAKPOINT_ACTION_HALT ? "halt" : "resume");
             if (action == AMD_DBGAPI_BREAKPOINT_ACTION_RESUME) step_over_host_breakpoint();
         }
     }
@@ -123,11 +130,13 @@ static void handle(amd_dbgapi_event_id_t event, amd_dbgapi_event_kind_t kind) {
     stops += kind == AMD_DBGAPI_EVENT_KIND_WAVE_STOP;
     terminations += kind == AMD_DBGAPI_EVENT_KIND_WAVE_COMMAND_TERMINATED;
     if (kind == AMD_DBGAPI_EVENT_KIND_RUNTIME) runtime_state = ASK(int, event, event, EVENT_INFO_RUNTIME_STATE);
-    if (shows_events && kind > AMD_DBGAPI_EVENT_KIND_WAVE_COMMAND_TERMINATED) describe("event", event.handle, "P4nnn4n", 0);
+    if (shows_events && kind > AMD_DBGAPI_EVENT_KIND_WAVE_COMMAND_TERMINATED)
+        describe("event", event.handle, "P4nnn4n", 0);
     if (shows_events && kind == AMD_DBGAPI_EVENT_KIND_CODE_OBJECT_LIST_UPDATED)
         printf("code objects: %zu\n", list_of("process_code_object", process.handle).count);
     int resumes_thread = kind == AMD_DBGAPI_EVENT_KIND_BREAKPOINT_RESUME;
-    if (resumes_thread && ASK(void *, event, event, EVENT_INFO_CLIENT_THREAD) != THREAD) fail("the wrong thread is resumed");
+    if (resumes_thread && ASK(void *, event, event, EVENT_INFO_CLIENT_THREAD) != THREAD)
+        fail("the wrong thread is resumed");
     MUST(event_processed, event);
     if (resumes_thread) step_over_host_breakpoint();
 }
@@ -143,12 +152,13 @@ static void serve(void) {
     serve_thread();
     if (poll(&notifier, 1, 1) <= 0) return;
     char bytes[256];
-    while (read(notifier.fd, bytes, sizeof bytes) > 0) {}
+    while (read(notifier.fd, bytes, sizeof bytes) > 0) {
+    }
     handle_events();
 }
 
-#define WAIT_UNTIL(condition)                                                                  \
-    for (time_t since = time(NULL); !(condition); serve())                                     \
+#define WAIT_UNTIL(condition)                              \
+    for (time_t since = time(NULL); !(condition); serve()) \
         if (time(NULL) > since + PATIENCE_SECONDS) fail("%s:%d: never %s", __FILE__, __LINE__, #condition)
 
 static int has_answer(void) { return poll(&(struct pollfd){target.answers, POLLIN, 0}, 1, 0) > 0; }
@@ -186,7 +196,8 @@ static void start_untraced(void) {
 
 static void start(void) {
     start_untraced();
-    if (ptrace(PTRACE_SEIZE, target.pid, 0, PTRACE_O_EXITKILL)) fail("cannot trace the target: %s", strerror(errno));
+    if (ptrace(PTRACE_SEIZE, target.pid, 0, PTRACE_O_EXITKILL))
+        fail("cannot trace the target: %s", strerror(errno));
 }
 
 static void attach(void) {
@@ -208,7 +219,8 @@ static void await_end(void) {
 
 static void show_end(void) {
     await_end();
-    printf("target: %s %d\n", WIFEXITED(target.status) ? "exit" : "signal", WIFEXITED(target.status) ? WEXITSTATUS(target.status) : WTERMSIG(target.status));
+    printf("target: %s %d\n", WIFEXITED(target.status) ? "exit" : "signal",
+           WIFEXITED(target.status) ? WEXITSTATUS(target.status) : WTERMSIG(target.status));
 }
 
 // Detaches if need be, and lets the target end.

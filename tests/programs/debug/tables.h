@@ -26,12 +26,33 @@ static void start_up(void) {
 }
 
 static void unknown_ids(void) {
-    static const char *const objects[] = {"architecture", "process", "code_object", "agent", "queue", "dispatch",
-        "workgroup", "wave", "displaced_stepping", "watchpoint", "architecture_register_class", "register",
-        "address_class", "address_space", "event", "breakpoint"};
-    static const char *const lists[] = {"process_code_object", "process_agent", "process_queue", "process_dispatch",
-        "process_workgroup", "process_wave", "architecture_register_class", "architecture_register", "wave_register",
-        "architecture_address_class", "architecture_address_space"};
+    static const char *const objects[] = {"architecture",
+                                          "process",
+                                          "code_object",
+                                          "agent",
+                                          "queue",
+                                          "dispatch",
+                                          "workgroup",
+                                          "wave",
+                                          "displaced_stepping",
+                                          "watchpoint",
+                                          "architecture_register_class",
+                                          "register",
+                                          "address_class",
+                                          "address_space",
+                                          "event",
+                                          "breakpoint"};
+    static const char *const lists[] = {"process_code_object",
+                                        "process_agent",
+                                        "process_queue",
+                                        "process_dispatch",
+                                        "process_workgroup",
+                                        "process_wave",
+                                        "architecture_register_class",
+                                        "architecture_register",
+                                        "wave_register",
+                                        "architecture_address_class",
+                                        "architecture_address_space"};
     uint64_t id = NO_SUCH_ID, value = 0, size = 4, *ids;
     for (size_t i = 0; i < COUNT(objects); i++) describe(objects[i], id, "8", 1), describe(objects[i], 0, "8", 0);
     for (size_t i = 0; i < COUNT(lists); i++) {
@@ -83,7 +104,8 @@ static void unknown_ids(void) {
 
 static void architecture_tables(void) {
     describe("architecture", architecture.handle, "s4888-8", 1);
-    printf("breakpoint %#x, pc is %s\n", *ASK(uint32_t *, architecture, architecture, ARCHITECTURE_INFO_BREAKPOINT_INSTRUCTION),
+    printf("breakpoint %#x, pc is %s\n",
+           *ASK(uint32_t *, architecture, architecture, ARCHITECTURE_INFO_BREAKPOINT_INSTRUCTION),
            register_name(ASK(amd_dbgapi_register_id_t, architecture, architecture, ARCHITECTURE_INFO_PC_REGISTER)));
     struct list classes = list_of("architecture_register_class", architecture.handle);
     struct list registers = list_of("architecture_register", architecture.handle);
@@ -92,7 +114,8 @@ static void architecture_tables(void) {
         printf("in classes ");
         for (size_t j = 0; j < classes.count; j++) {
             amd_dbgapi_register_class_state_t state;
-            MUST(register_is_in_register_class, (amd_dbgapi_register_class_id_t){classes.ids[j]}, (amd_dbgapi_register_id_t){registers.ids[i]}, &state);
+            MUST(register_is_in_register_class, (amd_dbgapi_register_class_id_t){classes.ids[j]},
+                 (amd_dbgapi_register_id_t){registers.ids[i]}, &state);
             printf("%d", state);
         }
         putchar(' ');
@@ -102,7 +125,8 @@ static void architecture_tables(void) {
         amd_dbgapi_register_id_t id;
         status_t status = CALL(dwarf_register_to_register, architecture, dwarf, &id);
         if (status == OK) printf("dwarf %" PRIu64 " is %s\n", dwarf, register_name(id));
-        else if (status != AMD_DBGAPI_STATUS_ERROR_INVALID_ARGUMENT_COMPATIBILITY) fail("dwarf %" PRIu64 " gave %s", dwarf, word(status));
+        else if (status != AMD_DBGAPI_STATUS_ERROR_INVALID_ARGUMENT_COMPATIBILITY)
+            fail("dwarf %" PRIu64 " gave %s", dwarf, word(status));
     }
 }
 
@@ -122,11 +146,14 @@ static void address_tables(void) {
             amd_dbgapi_segment_address_dependency_t dependency;
             uint64_t converted = 1, adjacent = 1;
             MUST(address_dependency, id, addresses[j], &dependency);
-            status_t status = CALL(convert_address_space, AMD_DBGAPI_WAVE_NONE, AMD_DBGAPI_LANE_NONE, id, addresses[j], space(GLOBAL), &converted, &adjacent);
-            printf("  %#" PRIx64 ": depends on %d, as global %s %#" PRIx64 " %#" PRIx64 ", in classes", addresses[j], dependency, word(status), converted, adjacent);
+            status_t status = CALL(convert_address_space, AMD_DBGAPI_WAVE_NONE, AMD_DBGAPI_LANE_NONE, id,
+                                   addresses[j], space(GLOBAL), &converted, &adjacent);
+            printf("  %#" PRIx64 ": depends on %d, as global %s %#" PRIx64 " %#" PRIx64 ", in classes",
+                   addresses[j], dependency, word(status), converted, adjacent);
             for (size_t k = 0; k < classes.count; k++) {
                 amd_dbgapi_address_class_state_t state;
-                status = CALL(address_is_in_address_class, AMD_DBGAPI_WAVE_NONE, AMD_DBGAPI_LANE_NONE, id, addresses[j], (amd_dbgapi_address_class_id_t){classes.ids[k]}, &state);
+                status = CALL(address_is_in_address_class, AMD_DBGAPI_WAVE_NONE, AMD_DBGAPI_LANE_NONE, id,
+                              addresses[j], (amd_dbgapi_address_class_id_t){classes.ids[k]}, &state);
                 printf(" %d", status == OK ? (int)state : (int)status);
             }
             putchar('\n');
@@ -134,7 +161,8 @@ static void address_tables(void) {
     }
     for (uint64_t dwarf = 0; dwarf < 9; dwarf++) {
         uint64_t space = 0, class = 0;
-        printf("dwarf %" PRIu64 ": %s", dwarf, word(CALL(dwarf_address_space_to_address_space, architecture, dwarf, (void *)&space)));
+        printf("dwarf %" PRIu64 ": %s", dwarf,
+               word(CALL(dwarf_address_space_to_address_space, architecture, dwarf, (void *)&space)));
         printf(" %s\n", word(CALL(dwarf_address_class_to_address_class, architecture, dwarf, (void *)&class)));
         describe("address_space", space, "s", 0);
         describe("address_class", class, "s", 0);
@@ -152,9 +180,11 @@ static void show_instruction(uint64_t bytes, uint64_t size, uint64_t address, st
     uint64_t *words = NULL, classified_size = size;
     amd_dbgapi_instruction_kind_t kind = 99;
     amd_dbgapi_instruction_properties_t properties = 99;
-    status_t status = CALL(disassemble_instruction, architecture, address, &size, &bytes, &text, (void *)(intptr_t)symbol_status, symbolize);
+    status_t status = CALL(disassemble_instruction, architecture, address, &size, &bytes, &text,
+                           (void *)(intptr_t)symbol_status, symbolize);
     printf("%#" PRIx64 ": %s, %" PRIu64 " bytes, \"%s\"", bytes, word(status), size, text ? text : "");
-    status = CALL(classify_instruction, architecture, address, &classified_size, &bytes, &kind, &properties, (void **)&words);
+    status = CALL(classify_instruction, architecture, address, &classified_size, &bytes, &kind, &properties,
+                  (void **)&words);
     printf("; %s, %" PRIu64 " bytes, kind %d, properties %d:", word(status), classified_size, kind, properties);
     // For each kind, a letter for each word of its information: a number or a register.
     static const char *const layouts[] = {"", "", "n", "n", "rr", "rr", "nrr", "rrrr", "", "n", "", "", "", ""};
@@ -166,10 +196,12 @@ static void show_instruction(uint64_t bytes, uint64_t size, uint64_t address, st
 
 static void instructions(void) {
     static const uint64_t samples[] = {
-        0xbf800000, 0xbf810000, 0xbf820003, 0xbf82fffd, 0xbf840001, 0xbf850001, 0xbf860001, 0xbf870001, 0xbf880001,
-        0xbf890001, 0xbf970001, 0xbf8a0000, 0xbf8d0001, 0xbf8d0000, 0xbf8e0008, 0xbf920001, 0xbf920007, 0xbf8c0000,
-        0xbe841c00, 0xbe801d1e, 0xbe9e1e04, 0xba840005, 0xb8040002, 0x94800402, 0xbe802e04, 0x7e020280,
-        0x000100008028ff28, 0x00000010c0060002, 0x007f0100dc708000, 0x0002030ed2850001, 0xffffffff};
+        0xbf800000, 0xbf810000, 0xbf820003,         0xbf82fffd,         0xbf840001,         0xbf850001,
+        0xbf860001, 0xbf870001, 0xbf880001,         0xbf890001,         0xbf970001,         0xbf8a0000,
+        0xbf8d0001, 0xbf8d0000, 0xbf8e0008,         0xbf920001,         0xbf920007,         0xbf8c0000,
+        0xbe841c00, 0xbe801d1e, 0xbe9e1e04,         0xba840005,         0xb8040002,         0x94800402,
+        0xbe802e04, 0x7e020280, 0x000100008028ff28, 0x00000010c0060002, 0x007f0100dc708000, 0x0002030ed2850001,
+        0xffffffff};
     for (size_t i = 0; i < COUNT(samples); i++) show_instruction(samples[i], 8, 0x1000, OK);
     show_instruction(0xbf820003, 4, 0x1000, AMD_DBGAPI_STATUS_ERROR_SYMBOL_NOT_FOUND);
     show_instruction(0xbf820003, 4, 0x1000, AMD_DBGAPI_STATUS_ERROR);
@@ -187,7 +219,8 @@ static void attach_without_pid(status_t reason) {
     target.pid_status = reason;
     attach();
     describe("process", process.handle, "f844444", 0);
-    printf("agents: %zu, waves: %zu\n", list_of("process_agent", process.handle).count, list_of("process_wave", process.handle).count);
+    printf("agents: %zu, waves: %zu\n", list_of("process_agent", process.handle).count,
+           list_of("process_wave", process.handle).count);
     SHOW("stop", process_set_wave_creation, process, AMD_DBGAPI_WAVE_CREATION_STOP);
     detach();
 }

@@ -5,7 +5,7 @@
 //! borrowed mutably across the call, whose size is passed with it, and which any bytes are valid for.
 #![allow(unsafe_code)]
 
-use std::fs::File;
+use std::fs::{self, File};
 use std::io;
 use std::os::fd::{AsRawFd, BorrowedFd};
 use std::os::unix::fs::FileExt;
@@ -104,6 +104,13 @@ impl Kfd {
         }
         let memory = open(&format!("/proc/{pid}/mem")).map_err(|source| match source.raw_os_error() {
             Some(libc::ENOENT | libc::ESRCH) => Error::Exited,
+            // The files of a process that has lost its memory belong to root.
+            Some(libc::EACCES)
+                if fs::read_to_string(format!("/proc/{pid}/statm"))
+                    .map_or(true, |sizes| sizes.starts_with("0 ")) =>
+            {
+                Error::Exited
+            }
             _ => Error::System { action: "open the process's memory", source },
         })?;
         Ok(Self { pid, device, memory })
