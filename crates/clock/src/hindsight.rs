@@ -22,6 +22,9 @@ use sides::{Bracket, Model};
 const BATCH: usize = 4096;
 /// The samples on either side of the part of an era that has been drawn so far.
 const CONTEXT: usize = 256;
+/// A sample next to a step may have been read while the counter stood still, and yet fit its era
+/// by this much.
+const HALT_NS: u64 = 20_000;
 /// A fit ends here: 80 MB, and more than a day of unbroken work.
 const MOST_KNOTS: usize = 1 << 21;
 
@@ -113,11 +116,11 @@ impl Hindsight {
             match &mut self.open {
                 Some(open) if open.envelope.admits(&sample, model.periods) => {
                     open.envelope.add(sample, model.periods);
-                    open.samples.push(sample);
+                    open.push(sample);
                 }
                 Some(open) => {
                     let from_ns = open.step_before(sample, model.periods);
-                    self.close(sample.after_ns);
+                    self.close(sample.after_ns.saturating_add(HALT_NS));
                     self.open = Some(OpenEra::new(sample, from_ns));
                 }
                 None => self.open = Some(OpenEra::new(sample, 0)),
@@ -146,12 +149,21 @@ impl OpenEra {
             origin_ns: first.before_ns,
             curve: Curve::default(),
         };
-        Self {
+        let mut open = Self {
             era,
-            samples: vec![first],
+            samples: Vec::new(),
             envelope: Envelope::new(first),
             draughtsman: Draughtsman::default(),
+        };
+        open.push(first);
+        open
+    }
+
+    fn push(&mut self, mut sample: Sample) {
+        if self.era.from_ns != 0 && sample.tick == self.era.origin_tick {
+            sample.after_ns = sample.after_ns.saturating_add(HALT_NS);
         }
+        self.samples.push(sample);
     }
 
     fn drawn_until_ns(&self) -> u64 {
@@ -167,6 +179,10 @@ impl OpenEra {
         {
             after.add(last, periods);
             self.samples.pop();
+        }
+        let last_tick = self.samples.last().map(|sample| sample.tick);
+        for sample in self.samples.iter_mut().rev().take_while(|sample| Some(sample.tick) == last_tick) {
+            sample.before_ns = sample.before_ns.saturating_sub(HALT_NS);
         }
         self.samples.last().map_or(0, |sample| sample.before_ns)
     }
