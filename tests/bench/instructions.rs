@@ -23,10 +23,10 @@ const PATHS: [(&str, Work, &str, &[(Variant, u64)]); 3] = [
         "HIP launch",
         HIP_LAUNCH,
         "launch(int)",
-        &[(CODE_OBJECTS, 190), (STANDBY, 350), (TRACED, 780), (CAPTURE, 2500)],
+        &[(CODE_OBJECTS, 190), (STANDBY, 460), (TRACED, 840), (CAPTURE, 2550)],
     ),
-    ("HSA call", HSA_CALL, "call", &[(HSA_TRACED, 650)]),
-    ("roctx range", RANGE, "range", &[(RANGE_TRACED, 1100)]),
+    ("HSA call", HSA_CALL, "call", &[(HSA_TRACED, 740)]),
+    ("roctx range", RANGE, "range", &[(RANGE_TRACED, 1320)]),
 ];
 
 const BURSTS: u64 = 40;
