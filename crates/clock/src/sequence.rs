@@ -11,7 +11,7 @@ use crate::{Estimate, Interval};
 const MOST_RUNNING: usize = 256;
 const QUEUES: usize = 509;
 /// A span is shortened rather than have its end pushed by more than this and twice its bounds.
-const LEEWAY_NS: i64 = 1_000;
+const LEEWAY_NS: i64 = 20_000;
 
 /// What a span's place depends on, beside its times.
 #[derive(Clone, Copy, Debug, Default)]

@@ -14,6 +14,8 @@ const MOST_GAPS_IN_A_PIECE: usize = 16;
 /// A bound is tight if it reaches no farther than this share of the narrowest sample.
 const TIGHT: f64 = 0.6;
 const ALWAYS_TIGHT_NS: f64 = 150.0;
+/// Brackets from causality are as wide as a kernel is long, and yet say much more in pairs.
+const NEVER_TIGHT_NS: f64 = 2_500.0;
 /// How far into a long gap the curve keeps the rate that it has at the gap's edge, in two pieces.
 const SHOULDERS_NS: [f64; 2] = [4e6, 16e6];
 /// Over a longer gap than this, drift can hide a step of more than 10 µs.
@@ -105,7 +107,7 @@ impl Pen<'_> {
     fn cover(&mut self, posts: &[f64]) {
         let (from, to) = (posts[0], posts[posts.len() - 1]);
         let sides = Sides::new(from, to, self.brackets, self.model);
-        let widest = 2.0 * (TIGHT * self.model.narrowest_ns).max(ALWAYS_TIGHT_NS);
+        let widest = 2.0 * (TIGHT * self.model.narrowest_ns).clamp(ALWAYS_TIGHT_NS, NEVER_TIGHT_NS);
         let bounds = sides.as_ref().map(|sides| [sides.at(from), sides.at(to)]);
         match bounds.filter(|ends| ends.iter().all(|end| end.width() <= widest)) {
             Some(bounds) => self.line(self.tangent(to).0, bounds, false),

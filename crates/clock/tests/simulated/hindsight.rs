@@ -238,6 +238,7 @@ proptest! {
         seed: u64,
         size in prop::sample::select(STEPS.to_vec()),
         back: bool,
+        pause_ns in 20 * MS..300 * MS,
     ) {
         let mut world = World::new(plain_device(31_250_000, drift_ppm, 0..=0), None, seed);
         let (mut kernels, mut spans) = (Vec::new(), Vec::new());
@@ -251,7 +252,7 @@ proptest! {
             let span = world.span(kernel);
             kernels.push(kernel);
             spans.push(Span { start_tick: span.start_tick * 32, end_tick: span.end_tick * 32, ..span });
-            world.now += if index % 4 == 3 { 150 * MS } else { US };
+            world.now += if index % 4 == 3 { pause_ns } else { US };
         }
         let placement = place_by_causality(&spans, 32);
         let all = kernels.into_iter().zip(spans).zip(placement.intervals);
