@@ -12,6 +12,7 @@ use once_cell::sync::OnceCell;
 use wavetap_preload::thread::Bell;
 
 use crate::Errno;
+use crate::debug::message::pair;
 use crate::gpu::Gpu;
 
 /// Events with an id below this have a mailbox, and so can belong to a signal.
@@ -54,6 +55,20 @@ pub struct Exception {
     pub gpu: Gpu,
     pub address: u64,
     pub cause: Cause,
+}
+
+impl Exception {
+    /// `kfd_hsa_memory_exception_data`.
+    pub fn data(self) -> [u64; 4] {
+        const ERROR_TYPE_HANG: u32 = 3;
+        let is = |cause| u32::from(self.cause == cause);
+        [
+            pair(is(Cause::NotPresent), is(Cause::ReadOnly)),
+            pair(0, is(Cause::Hang)),
+            self.address,
+            pair(self.gpu.id(), is(Cause::Hang) * ERROR_TYPE_HANG),
+        ]
+    }
 }
 
 /// One entry of a wait.

@@ -2,6 +2,12 @@
 
 pub const DEVICE_ID: u32 = 0x740f;
 pub const VRAM_BYTES: u64 = 64 << 30;
+pub const ADDRESS_LIMIT: u64 = 1 << 47;
+/// The first and last address of LDS, of scratch and of all other memory.
+pub const APERTURES: [[u64; 2]; 3] =
+    [[1 << 48, (1 << 48) + 0xffff_ffff], [2 << 48, (2 << 48) + 0xffff_ffff], [0x10000, ADDRESS_LIMIT - 1]];
+/// The bits of an address that a watchpoint's mask covers.
+pub const WATCH_BITS: std::ops::RangeInclusive<u64> = 6..=29;
 const FIRST_ID: u32 = 0x1000;
 const FIRST_RENDER_MINOR: u32 = 128;
 

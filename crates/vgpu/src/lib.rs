@@ -6,6 +6,7 @@
 //! | [`entry`], [`topology`] | libc's way to the driver, libdrm, sysfs | the application's threads |
 //! | [`driver`] | KFD: ioctls, buffers | the application's threads |
 //! | [`events`], [`clock`] | interrupts, the GPUs' counters | both sides, with no lock |
+//! | [`debug`] | the way from a debugger to its target's device | both sides, and the debugger |
 //! | [`host`] | the process that the chip runs in, and the way to call it | both sides |
 //! | [`device`] | the chip: page tables, queues, kernels | the device's process |
 
@@ -13,6 +14,7 @@
 compile_error!("the virtual GPU needs Linux on x86-64");
 
 mod clock;
+mod debug;
 mod device;
 mod driver;
 mod entry;

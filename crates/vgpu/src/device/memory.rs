@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::marker::PhantomData;
 
+use crate::debug::message::Stretch;
 use crate::gpu::{Gpu, GpuSet};
 use crate::host::access::{Lent, Operation};
 
@@ -75,6 +76,20 @@ impl PageTable {
         self.buffers.insert(mapping.address, mapping);
         if mapping.is_lent && mapping.host as u64 != mapping.address {
             self.aliases.insert(mapping.address, Mapping { address: mapping.host as u64, ..mapping });
+        }
+    }
+
+    /// The buffer that holds `address`, or else the gap between buffers, which leads to itself.
+    pub fn stretch(&self, address: u64) -> Stretch {
+        match self.buffers.range(..=address).next_back().map(|(_, buffer)| buffer) {
+            Some(buffer) if address < buffer.end() => {
+                Stretch { start: buffer.address, end: buffer.end(), host: buffer.host as u64 }
+            }
+            below => {
+                let start = below.map_or(0, Mapping::end);
+                let end = self.buffers.range(address..).next().map_or(u64::MAX, |(&next, _)| next);
+                Stretch { start, end, host: start }
+            }
         }
     }
 
@@ -153,6 +168,12 @@ impl<'a> Memory<'a> {
     pub fn read(self, address: u64, into: &mut [u8], what: &'static str) -> Result<(), Fault> {
         self.pieces((address, into.len() as u64), what, |span, done, length| {
             span.read(0, &mut into[done as usize..][..length])
+        })
+    }
+
+    pub fn write(self, address: u64, from: &[u8], what: &'static str) -> Result<(), Fault> {
+        self.pieces((address, from.len() as u64), what, |span, done, length| {
+            span.store(0, Operation::Write(&from[done as usize..][..length]))
         })
     }
 

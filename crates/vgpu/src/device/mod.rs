@@ -5,6 +5,7 @@
 
 mod aql;
 mod compute;
+mod debug;
 mod jitter;
 mod kernels;
 mod memory;
@@ -21,19 +22,23 @@ use std::fmt;
 use std::time::Duration;
 
 use wavetap_preload::report;
+use wavetap_preload::thread::Bell;
 use wavetap_preload::time::now_ns;
 use wavetap_vgpu_settings::Settings;
 
+pub use self::debug::{Address, SaveArea};
 pub use self::memory::Mapping;
 pub use self::truth::TruthFile;
 
 use self::aql::AqlQueue;
 use self::compute::{Compute, Effort, Raised};
+use self::debug::Debugging;
 use self::jitter::Jitter;
 use self::kernels::Kernels;
 use self::memory::{Fault, Memory, PageTable, Problem};
 use self::pace::Pace;
 use self::packet::PACKET_BYTES;
+use self::queue_record::QueueRecord;
 use self::sdma::SdmaQueue;
 use self::truth::Truth;
 use crate::Errno;
@@ -51,6 +56,8 @@ pub struct Parts {
     pub settings: &'static Settings,
     pub events: &'static Events,
     pub truth: Option<&'static TruthFile>,
+    /// Rung when a debugger lets go of a queue or of the runtime.
+    pub released: &'static Bell,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -66,8 +73,9 @@ pub struct Ring {
     pub bytes: u64,
     pub read_index: u64,
     pub write_index: u64,
-    /// Where waves are saved, or 0. Its header says where the runtime wants to hear of errors.
-    pub save_area: u64,
+    pub save_area: SaveArea,
+    /// KFD's number for the queue's type.
+    pub kind: u32,
 }
 
 impl Ring {
@@ -140,23 +148,29 @@ struct Queue {
     active: bool,
     /// It has failed, and stays as it was then.
     halted: bool,
+    /// A debugger has its waves.
+    is_suspended: bool,
+    /// The application waits to destroy it.
+    is_doomed: bool,
+    ring: Ring,
     engine: Engine,
 }
 
 impl Queue {
     fn runs(&self, evicted: GpuSet) -> bool {
-        self.active && !self.halted && !evicted.contains(self.id.gpu)
+        self.active && !self.halted && !self.is_suspended && !evicted.contains(self.id.gpu)
     }
 
     /// Tells the runtime what it hears of through the queue. Returns what it hears of from the driver.
-    fn halt(&mut self, halt: Halt, chip: &Chip<'_>) -> Option<Exception> {
+    fn halt(&mut self, halt: Halt, memory: Memory<'_>, events: &Events) -> Option<Exception> {
         self.halted = true;
         let (address, cause) = match (halt, &self.engine) {
             (Halt::Raised(Raised { page_fault: Some(fault), .. }), _) => fault,
-            (Halt::Raised(Raised { exceptions, .. }), Engine::Aql(aql)) => {
-                let fault =
-                    aql.record(chip).and_then(|record| record.raise(exceptions, chip.events)).err()?;
-                return self.halt(Halt::Fault(fault), chip);
+            (Halt::Raised(Raised { exceptions, .. }), Engine::Aql(_)) => {
+                let fault = QueueRecord::of(self.ring, memory)
+                    .and_then(|record| record.raise(exceptions, events))
+                    .err()?;
+                return self.halt(Halt::Fault(fault), memory, events);
             }
             (Halt::Fault(fault), _) => {
                 self.id.complain(format_args!("memory fault: {fault}"));
@@ -183,6 +197,7 @@ pub struct Device {
     queues_made: u64,
     evicted: GpuSet,
     pace: Pace,
+    debugging: Debugging,
 }
 
 impl Device {
@@ -199,12 +214,14 @@ impl Device {
             queues_made: 0,
             evicted: GpuSet::default(),
             pace: Pace::new(!parts.settings.no_execute),
+            debugging: Debugging::default(),
         }
     }
 
     /// Changes which GPUs reach a buffer.
     pub fn map(&mut self, mapping: Mapping) {
         self.pages.set(mapping);
+        self.debugging.note_new_mapping();
         if self.kernels.forget_code(mapping.address..mapping.end()) {
             self.compute.forget_code();
         }
@@ -232,7 +249,9 @@ impl Device {
             QueueKind::Aql => Engine::Aql(Box::new(AqlQueue::new(id, ring, jitter))),
             QueueKind::Sdma => Engine::Sdma(SdmaQueue::new(id, ring, jitter)),
         };
-        self.queues.insert(doorbell, Queue { id, active, halted: false, engine });
+        let queue = Queue { id, active, halted: false, is_suspended: false, is_doomed: false, ring, engine };
+        self.debugging.note_new_queue(&queue);
+        self.queues.insert(doorbell, queue);
         self.queues_made += 1;
         self.pace.note_activity(now_ns());
         Ok(doorbell)
@@ -248,9 +267,16 @@ impl Device {
         Ok(())
     }
 
-    /// What the queue was running never completes.
-    pub fn destroy_queue(&mut self, id: u32) -> Result<(), Errno> {
-        self.queues.remove(&id).map(drop).ok_or(Errno(libc::EINVAL))
+    /// What the queue was running never completes. Gives false while a debugger has it suspended.
+    pub fn destroy_queue(&mut self, id: u32) -> Result<bool, Errno> {
+        let queue = self.queues.get_mut(&id).ok_or(Errno(libc::EINVAL))?;
+        queue.is_doomed = true;
+        if queue.is_suspended {
+            return Ok(false);
+        }
+        self.debugging.note_deleted_queue(queue.id);
+        self.queues.remove(&id);
+        Ok(true)
     }
 
     /// Gives each queue a turn, and then the waves. Returns how long to rest, or `None` if only the
@@ -266,7 +292,7 @@ impl Device {
     }
 
     fn serve_queues(&mut self) -> Option<Step> {
-        let mut total: Option<Step> = None;
+        let (mut total, mut halts) = (None::<Step>, Vec::new());
         for queue in self.queues.values_mut() {
             if !queue.runs(self.evicted) {
                 continue;
@@ -292,15 +318,30 @@ impl Device {
                     total.moved |= step.moved;
                     total.due_ns = total.due_ns.into_iter().chain(step.due_ns).min();
                 }
-                Err(halt) => {
-                    if let Some(exception) = queue.halt(halt, &chip) {
-                        self.evicted.set(queue.id.gpu, true);
-                        chip.events.raise(exception);
-                    }
-                }
+                Err(halt) => halts.push((queue.id.doorbell, halt)),
             }
         }
+        for (id, halt) in halts {
+            self.report(id, halt);
+            // Under a debugger the queue may go on.
+            total.get_or_insert_default().moved = true;
+        }
         total
+    }
+
+    /// Tells the debugger, or else the runtime, why a queue cannot go on.
+    fn report(&mut self, id: u32, halt: Halt) {
+        let Some(queue) = self.queues.get_mut(&id) else { return };
+        let Some(halt) = self.debugging.intercept(queue, halt) else { return };
+        let fault = queue.halt(halt, self.pages.seen_by(queue.id.gpu), self.parts.events);
+        if let Some(fault) = fault.filter(|&fault| !self.debugging.takes_fault(fault)) {
+            self.evict(fault);
+        }
+    }
+
+    fn evict(&mut self, fault: Exception) {
+        self.evicted.set(fault.gpu, true);
+        self.parts.events.raise(fault);
     }
 
     fn run_waves(&mut self) -> Effort {

@@ -111,7 +111,7 @@ impl<'a> QueueRecord<'a> {
 
     /// The signal that takes exceptions, if the runtime has one.
     pub fn error_signal(self) -> Result<Option<Signal<'a>>, Fault> {
-        let value = match self.ring.save_area {
+        let value = match self.ring.save_area.address {
             0 => 0,
             header => self.memory.span(header, "the queue's save area")?.load64(ERROR_VALUE)?,
         };

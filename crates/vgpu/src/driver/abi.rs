@@ -42,8 +42,10 @@ structures! {
     CreateQueue {
         ring: u64, write_pointer: u64, read_pointer: u64, doorbell_offset: u64,
         ring_bytes: u32, gpu_id: u32, kind: u32, percentage: u32, priority: u32, id: u32,
-        end_of_pipe: [u64; 2], save_area: u64
+        end_of_pipe: [u64; 2], save_area: u64, save_area_bytes: u32, control_stack_bytes: u32
     }
+    RuntimeEnable { r_debug: u64, mode: u32, capabilities: u32 }
+    DebugTrap { pid: u32, operation: u32, fields: [u32; 6] }
     TrapHandler { code: u64, memory: u64, gpu_id: u32, pad: u32 }
     UpdateQueue { ring: u64, id: u32, ring_bytes: u32, percentage: u32, priority: u32 }
     CreateEvent { page_offset: u64, trigger_data: u32, kind: u32, auto_reset: u32, node: u32, id: u32, slot: u32 }

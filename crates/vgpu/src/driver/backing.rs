@@ -132,7 +132,7 @@ impl Backing {
 }
 
 /// Opens anew the backing file that a process has open, and no other file.
-fn reopen(process: &str, fd: c_int) -> Result<File, Errno> {
+pub fn reopen(process: &str, fd: c_int) -> Result<File, Errno> {
     let path = format!("/proc/{process}/fd/{fd}");
     let expected = format!("/memfd:{} (deleted)", NAME.to_string_lossy());
     if fs::read_link(&path).map_err(|_| Errno(libc::EINVAL))?.as_os_str() != &*expected {

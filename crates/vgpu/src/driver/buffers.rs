@@ -10,9 +10,7 @@ use super::abi::{Allocate, memory_flag};
 use super::backing::{Backing, PAGE_BYTES, Storage};
 use crate::Errno;
 use crate::device::Mapping;
-use crate::gpu::{Gpu, GpuSet, VRAM_BYTES};
-
-pub const ADDRESS_LIMIT: u64 = 1 << 47;
+use crate::gpu::{ADDRESS_LIMIT, Gpu, GpuSet, VRAM_BYTES};
 
 /// Where a GPU's doorbells lie in the backing file. libhsakmt 5.2 rings an unmapped address if
 /// the pages of two GPUs are adjacent.

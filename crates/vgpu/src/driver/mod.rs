@@ -6,6 +6,7 @@
 mod abi;
 mod backing;
 mod buffers;
+mod debug;
 mod render;
 mod request;
 mod sharing;
@@ -18,6 +19,7 @@ use std::time::Duration;
 
 use once_cell::sync::OnceCell;
 use parking_lot::Mutex;
+use wavetap_preload::thread::Bell;
 use wavetap_preload::time::now_ns;
 use wavetap_preload::{constructor, report};
 use wavetap_vgpu_settings::Settings;
@@ -29,12 +31,13 @@ pub use self::system::memory_file;
 use self::abi::{event_kind, queue_kind, wait_result};
 use self::backing::Backing;
 use self::buffers::{Buffers, Source};
+use self::debug::Targets;
 use self::render::Render;
 use self::system::PerProcess;
 use crate::clock::Clock;
-use crate::device::{self, Device, Mapping, QueueKind, Ring, TruthFile};
-use crate::events::{Cause, Events, Exception, Kind, Wait};
-use crate::gpu::Gpu;
+use crate::device::{self, Device, Mapping, QueueKind, Ring, SaveArea, TruthFile};
+use crate::events::{Events, Kind, Wait};
+use crate::gpu::{APERTURES, Gpu};
 use crate::host::Host;
 use crate::{Errno, settings};
 
@@ -44,6 +47,7 @@ constructor!(forget_in_forked_children);
 
 fn forget_in_forked_children() {
     extern "C" fn forget() {
+        DRIVER.get().inspect(|driver| driver.targets.close_in_child());
         DRIVER.forget();
     }
     system::in_forked_child(forget);
@@ -61,6 +65,8 @@ pub struct Driver {
     clock_samples: AtomicU64,
     /// Started when the chip is first needed: a process that only reads clocks has none.
     host: OnceCell<Host>,
+    released: Bell,
+    pub targets: Targets,
 }
 
 impl Driver {
@@ -86,6 +92,8 @@ impl Driver {
             buffers: Mutex::new(Buffers::new()),
             clock_samples: AtomicU64::new(0),
             host: OnceCell::new(),
+            released: Bell::new(),
+            targets: Targets::default(),
         })
     }
 
@@ -102,8 +110,12 @@ impl Driver {
         &'static self,
         work: impl Fn(&mut Device) -> Result<R, Errno> + Sync,
     ) -> Result<R, Errno> {
-        let parts =
-            device::Parts { settings: self.settings, events: &self.events, truth: self.truth.as_ref() };
+        let parts = device::Parts {
+            settings: self.settings,
+            events: &self.events,
+            truth: self.truth.as_ref(),
+            released: &self.released,
+        };
         self.host.get_or_try_init(|| Host::start(parts))?.call(work)?
     }
 
@@ -137,16 +149,9 @@ impl Driver {
 
     /// With no room in `list`, only counts.
     fn apertures(&self, list: &mut [abi::Aperture], request: &mut abi::Apertures) -> Result<(), Errno> {
-        let window = |base: u64| [base, base + u64::from(u32::MAX)];
+        let [lds, scratch, gpuvm] = APERTURES;
         for (place, gpu) in list.iter_mut().zip(Gpu::all(self.settings.gpus)) {
-            let gpuvm = [0x10000, buffers::ADDRESS_LIMIT - 1];
-            *place = abi::Aperture {
-                lds: window(1 << 48),
-                scratch: window(2 << 48),
-                gpuvm,
-                gpu_id: gpu.id(),
-                pad: 0,
-            };
+            *place = abi::Aperture { lds, scratch, gpuvm, gpu_id: gpu.id(), pad: 0 };
         }
         let gpus = self.settings.gpus as u32;
         request.count = if list.is_empty() { gpus } else { request.count.min(gpus) };
@@ -205,7 +210,12 @@ impl Driver {
             bytes: request.ring_bytes.into(),
             read_index: request.read_pointer,
             write_index: request.write_pointer,
-            save_area: request.save_area,
+            save_area: SaveArea {
+                address: request.save_area,
+                bytes: request.save_area_bytes,
+                stack_bytes: request.control_stack_bytes,
+            },
+            kind: if request.kind == queue_kind::SDMA_BY_ENGINE { queue_kind::SDMA } else { request.kind },
         };
         let active = has_share(request.percentage);
         request.id = self.on_device(|device| device.create_queue(gpu, kind, ring, active))?;
@@ -232,7 +242,7 @@ impl Driver {
     }
 
     fn destroy_queue(&'static self, id: u32) -> Result<(), Errno> {
-        self.on_device(|device| device.destroy_queue(id))
+        self.once_released(|device| device.destroy_queue(id))
     }
 
     fn create_event(&self, request: &mut abi::CreateEvent) -> Result<(), Errno> {
@@ -260,7 +270,7 @@ impl Driver {
         for (entry, wait) in list.iter_mut().zip(waits) {
             match (wait.fired, self.events.exception()) {
                 (Some(Kind::Signal), _) if entry.data[0] != 0 => entry.data[0] = wait.age,
-                (Some(Kind::MemoryException), Some(exception)) => entry.data = exception_data(exception),
+                (Some(Kind::MemoryException), Some(exception)) => entry.data = exception.data(),
                 _ => {}
             }
         }
@@ -271,16 +281,4 @@ impl Driver {
 /// A queue with no share of the chip is suspended. The higher bits name a partition.
 fn has_share(percentage: u32) -> bool {
     percentage & 0xff != 0
-}
-
-fn exception_data(Exception { gpu, address, cause }: Exception) -> [u64; 4] {
-    const ERROR_TYPE_HANG: u32 = 3;
-    let pair = |low: u32, high: u32| u64::from(low) | u64::from(high) << 32;
-    let is = |other| u32::from(cause == other);
-    [
-        pair(is(Cause::NotPresent), is(Cause::ReadOnly)),
-        pair(0, is(Cause::Hang)),
-        address,
-        pair(gpu.id(), is(Cause::Hang) * ERROR_TYPE_HANG),
-    ]
 }

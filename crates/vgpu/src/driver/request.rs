@@ -1,7 +1,7 @@
 //! From an ioctl's number and pointers to the driver's safe handlers.
 #![allow(unsafe_code)]
 
-use std::ffi::{c_ulong, c_void};
+use std::ffi::{c_int, c_ulong, c_void};
 use std::{ptr, slice};
 
 use super::Driver;
@@ -31,7 +31,8 @@ impl Request {
     /// # Safety
     /// `argument` is null or has the request's size, and each list in it is null or has the length
     /// given beside it.
-    pub unsafe fn serve(self, driver: &'static Driver, argument: *mut c_void) -> Result<(), Errno> {
+    pub unsafe fn serve(self, driver: &'static Driver, argument: *mut c_void) -> Result<c_int, Errno> {
+        let mut count = 0;
         // SAFETY: the caller's promise covers `with` and `list` in every arm.
         unsafe {
             match self.number {
@@ -64,14 +65,17 @@ impl Request {
                 0x21 => self.with(argument, Driver::xnack_mode),
                 0x23 => self.with(argument, |a| driver.available_memory(a)),
                 0x24 => self.with(argument, |a| driver.export_dma_buffer(a)),
+                0x25 => self.with(argument, |a| driver.runtime_enable(a)),
+                0x26 => self.with(argument, |a| driver.debug_trap(a).map(|done| count = done as c_int)),
                 0x80 => self.with(argument, |a| driver.import_ipc_handle(a)),
                 0x81 => self.with(argument, |a| driver.export_ipc_handle(a)),
-                // Memory policy, scratch address, tile layout, acquiring the address space, a queue's
-                // GWS and runtime enable. The device needs none of them: every queue has GWS.
-                0x04 | 0x11 | 0x12 | 0x15 | 0x1e | 0x25 => self.with(argument, |_: &mut abi::Nothing| Ok(())),
+                // Memory policy, scratch address, tile layout, acquiring the address space and a
+                // queue's GWS. The device needs none of them: every queue has GWS.
+                0x04 | 0x11 | 0x12 | 0x15 | 0x1e => self.with(argument, |_: &mut abi::Nothing| Ok(())),
                 _ => Err(Errno(libc::EINVAL)),
-            }
+            }?;
         }
+        Ok(count)
     }
 
     /// Copies the argument in and out, as the kernel does.
@@ -101,7 +105,7 @@ impl Request {
 
 /// # Safety
 /// `address` is null, or `count` values lie there that nobody else uses during the call.
-unsafe fn list<'a, T: Plain>(address: u64, count: u32) -> Result<&'a mut [T], Errno> {
+pub(super) unsafe fn list<'a, T: Plain>(address: u64, count: u32) -> Result<&'a mut [T], Errno> {
     let first = address as *mut T;
     match count {
         0 => Ok(&mut []),

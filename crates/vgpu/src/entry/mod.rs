@@ -18,6 +18,7 @@ mod drm;
 mod files;
 mod objects;
 mod status;
+mod target_memory;
 
 use std::ffi::{CStr, c_char, c_int, c_ulong, c_void};
 use std::num::NonZeroUsize;
@@ -58,7 +59,7 @@ unsafe fn text<'a>(pointer: *const c_char) -> Option<&'a str> {
 pub unsafe extern "C-unwind" fn ioctl(fd: c_int, request: c_ulong, argument: *mut c_void) -> c_int {
     match driver::Request::new(request).and_then(|request| Some((request, Driver::behind(fd)?))) {
         // SAFETY: the caller passes the argument that the request describes.
-        Some((request, driver)) => answer(-1, || unsafe { request.serve(driver, argument) }.map(|()| 0)),
+        Some((request, driver)) => answer(-1, || unsafe { request.serve(driver, argument) }),
         // SAFETY: libc's signature, and the caller's arguments.
         None => unsafe { next!(ioctl: fn(c_int, c_ulong, ...) -> c_int)(fd, request, argument) },
     }

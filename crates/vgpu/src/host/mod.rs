@@ -7,6 +7,7 @@
 #![allow(unsafe_code)]
 
 pub mod access;
+pub mod attention;
 pub mod catch;
 mod crew;
 mod heap;
@@ -98,6 +99,9 @@ impl Link {
             let mut device = Device::new(self.parts, Crew::new(threads));
             while let Some(ticket) = self.application.ticket() {
                 self.answer(&mut device);
+                if attention::is_wanted() {
+                    device.serve_debuggers();
+                }
                 let rest = device.step();
                 if rest.is_none_or(|rest| !rest.is_zero()) {
                     self.application.wait(ticket, rest);

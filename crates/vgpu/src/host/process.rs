@@ -8,7 +8,7 @@ use std::ffi::{c_int, c_uint, c_void};
 use std::io::{self, Write};
 use std::ptr;
 
-use super::{Link, access, heap};
+use super::{Link, access, attention, heap};
 
 const SHARED_MEMORY: c_int = libc::CLONE_VM | libc::CLONE_UNTRACED;
 
@@ -87,6 +87,7 @@ extern "C" fn device_main(start: *mut c_void) -> c_int {
     let truth = link.parts.truth.map_or(libc::STDERR_FILENO, |file| file.descriptor());
     close_all_but([libc::STDERR_FILENO, truth].map(|fd| fd as c_uint));
     access::catch_faults();
+    attention::ring_on_signal(&link.application);
 
     link.serve(link.parts.settings.workers);
 

@@ -51,9 +51,14 @@ impl Descriptor {
         (field(self.resources[2], 0, 6) + 1) * 4
     }
 
-    /// They are counted in eights, and allocated in sixteens.
+    /// They are counted in eights.
+    pub fn scalar_registers_used(&self) -> u32 {
+        (field(self.resources[0], 6, 4) + 1) * 8
+    }
+
+    /// They are allocated in sixteens.
     pub fn scalar_registers(&self) -> u32 {
-        ((field(self.resources[0], 6, 4) + 1) * 8).next_multiple_of(16)
+        self.scalar_registers_used().next_multiple_of(16)
     }
 
     /// The MODE register: rounding and denormals, DX10 clamp, IEEE, exception enables, half overflow.

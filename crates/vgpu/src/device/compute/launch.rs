@@ -15,7 +15,7 @@ use crate::device::queue_record::{QueueRecord, ScratchRing};
 use crate::device::{QueueId, Ring};
 
 const MOST_USER_REGISTERS: usize = 16;
-const SHADER_ENGINES: u32 = 8;
+pub const SHADER_ENGINES: u32 = 8;
 const UNITS_PER_ENGINE: u32 = 13;
 
 /// A dispatch that the packet processor has checked, and found the scratch memory for.

@@ -27,14 +27,13 @@ use wavetap_preload::time::now_ns;
 use wavetap_vgpu_settings::MAX_GPUS;
 
 pub use self::descriptor::{CODE, Descriptor};
-pub use self::group::Effort;
-pub use self::launch::{Launch, Plan};
+pub use self::group::{Effort, Group, State};
+pub use self::launch::{Launch, Plan, SHADER_ENGINES};
 pub use self::pipe::{Ended, Pipe};
 pub use self::shape::{LANES, Refusal, Shape};
 pub use self::trap::Raised;
 
 use self::bus::Bus;
-use self::group::Group;
 use self::gws::Gws;
 use super::memory::Memory;
 use crate::clock::Clock;

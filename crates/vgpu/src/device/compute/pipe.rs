@@ -65,10 +65,9 @@ pub struct Pipe {
 
 impl Execution {
     /// Takes what the groups have gathered, and says how many should be resident.
-    fn take_stock(&mut self, raised: &mut Raised) -> usize {
+    fn take_stock(&mut self) -> usize {
         let (mut instructions, mut ends, mut effort) = (0, 0, Effort::Stalled);
         for group in &mut self.groups {
-            raised.add(mem::take(&mut group.raised));
             instructions += mem::take(&mut group.instructions);
             ends += mem::take(&mut group.ends);
             effort = effort.max(group.effort);
@@ -164,11 +163,19 @@ impl Pipe {
         Some(ended)
     }
 
+    /// What the waves have raised since this was last asked.
+    pub fn take_raised(&mut self) -> Raised {
+        let mut raised = Raised::default();
+        let groups = self.executions.values_mut().flat_map(|execution| &mut execution.groups);
+        groups.for_each(|group| raised.add(mem::take(&mut group.raised)));
+        raised
+    }
+
     /// Clears up after the last round, and admits workgroups for the next.
     pub fn tend(&mut self, compute: &mut Compute, memory: Memory<'_>) -> Raised {
-        let mut raised = Raised::default();
+        let raised = self.take_raised();
         for execution in self.executions.values_mut() {
-            let wanted = execution.take_stock(&mut raised).max(compute.crew.threads());
+            let wanted = execution.take_stock().max(compute.crew.threads());
             let Execution { launch, groups, .. } = execution;
             for group in groups.extract_if(.., |group| group.has_ended()) {
                 self.room.release(group, &launch.plan, compute);
