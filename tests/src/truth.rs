@@ -40,13 +40,6 @@ pub struct TruthRow {
 impl TruthRow {
     /// Parses the virtual GPU's CSV file.
     pub fn parse_csv(text: &str) -> Vec<Self> {
-        if text.lines().next().is_some_and(|header| header.ends_with("end_tick,name")) {
-            let widen = |line: &str| line.rsplit_once(',').map(|(rest, name)| format!("{rest},0,{name}\n"));
-            return Self::parse_csv(&format!(
-                "{CSV_HEADER}\n{}",
-                String::from_iter(text.lines().skip(1).filter_map(widen))
-            ));
-        }
         let mut lines = text.lines();
         assert_eq!(lines.next().unwrap_or(CSV_HEADER), CSV_HEADER, "the truth log's header");
         let row = |line: &str| {

@@ -73,7 +73,10 @@ fn passes(run: Run) -> Outcome {
 }
 
 fn unoptimised_kernels_get_right_answers(runtime: Runtime) {
-    passes(Run::new(all("-O0").build(runtime)));
+    // Here printf hangs on 5.2 after the cases of memory pools (see docs/virtual-gpu.md).
+    let apart = r#""$0" services && "$0" atomics calls copies lanes launch matrices memory numbers reductions streams"#;
+    let script = if runtime == Runtime::Rocm5_2 { apart } else { r#"exec "$0""# };
+    passes(Run::new("sh").args(["-c", script]).arg(all("-O0").build(runtime)));
 }
 
 fn optimised_kernels_get_right_answers(runtime: Runtime) {
