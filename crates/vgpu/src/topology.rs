@@ -9,6 +9,8 @@ const ROOTS: [&str; 2] = ["/sys/devices/virtual/kfd/kfd/topology", "/sys/class/k
 const DEBUG_FIRMWARE: u64 = 1 << 29;
 /// Bits 12 and 13 of `capability`: a doorbell takes a 64-bit write index.
 const DOORBELL_TYPE: u64 = 2 << 12;
+/// Bit 26 of `capability`. An MI200 is `sramecc+`, and code is built for what `d16` loads do there.
+const SRAM_ECC: u64 = 1 << 26;
 const CACHE_KIB: [u64; 2] = [16, 8192];
 
 /// The part of `path` below the topology's folder.
@@ -135,7 +137,7 @@ fn gpu_properties(gpu: Gpu) -> impl Iterator<Item = (&'static str, u64)> {
         ("max_engine_clk_fcompute", 1700),
         ("local_mem_size", 0),
         ("fw_version", 80),
-        ("capability", DOORBELL_TYPE | DEBUG_FIRMWARE),
+        ("capability", DOORBELL_TYPE | SRAM_ECC | DEBUG_FIRMWARE),
         ("debug_prop", 0),
         ("sdma_fw_version", 8),
         ("unique_id", 0x5eed00 + index),

@@ -107,7 +107,10 @@ fn the_resource_selects_components_and_halves_are_packed() {
     let mut rig = rig(0, 2, 5 | 1 << 3 | 4 << 6 | 2 << 12 | 3 << 15);
     rig.write(DATA, &[2, 3]);
     rig.set(0, |lane| 2 * lane);
-    rig.run("buffer_load_format_d16_xyz v[2:3], v0, s[0:3], 0 offen\nbuffer_load_format_d16_hi_x v3, v0, s[0:3], 0 offen");
+    (2..6).for_each(|register| rig.set(register, |_| 0x1111_2222));
+    rig.run("buffer_load_format_d16_xyz v[2:3], v0, s[0:3], 0 offen\nbuffer_load_format_d16_hi_x v5, v0, s[0:3], 0 offen");
     rig.expect(2, |lane| if lane == 0 { 0x3c00_4200 } else { 0x3c00_0000 });
-    rig.expect(3, |lane| if lane == 0 { 0x4200_4000 } else { 0 });
+    rig.expect(3, |lane| if lane == 0 { 0x4000 } else { 0 });
+    rig.expect(4, |_| 0x1111_2222);
+    rig.expect(5, |lane| if lane == 0 { 0x4200_0000 } else { 0 });
 }

@@ -87,14 +87,14 @@ fn stores_change_just_their_bytes_in_every_layout_and_mask() {
 }
 
 #[test]
-fn narrow_values_are_extended_and_placed() {
+fn narrow_values_are_extended_and_placed_in_a_cleared_register() {
     let cases = [
         ("sbyte", 0xffff_ff81),
         ("sshort", 0xffff_9281),
-        ("ubyte_d16", 0x1111_0081),
-        ("sbyte_d16", 0x1111_ff81),
-        ("sbyte_d16_hi", 0xff81_2222),
-        ("short_d16_hi", 0x9281_2222),
+        ("ubyte_d16", 0x0000_0081),
+        ("sbyte_d16", 0x0000_ff81),
+        ("sbyte_d16_hi", 0xff81_0000),
+        ("short_d16_hi", 0x9281_0000),
     ];
     let mut rig = Rig::new();
     rig.write(DATA + 4, &[0x81, 0x92, 0x33]);

@@ -166,7 +166,7 @@ impl Formatted {
 
     fn load(&self, wave: &mut Wave, bus: &mut Bus<'_>) -> Result<[Row; 4], Violation> {
         let format = self.format(wave);
-        let mut rows = [0, 1, 2, 3].map(|index| *wave.row(self.registers.plus(index)));
+        let mut rows = [Row::ZERO; 4];
         for lane in lanes(wave.exec()) {
             let mut bytes = [0; 16];
             lane::transfer(Access::Read, &self.buffer, wave, bus, lane, &mut bytes[..format.size()])?;
@@ -175,10 +175,7 @@ impl Formatted {
             for (index, value) in values.into_iter().enumerate().take(self.count) {
                 match self.first_half.map(|first| first + index) {
                     None => rows[index].0[lane] = value,
-                    Some(half) => {
-                        let (word, shift) = (&mut rows[half / 2].0[lane], half % 2 * 16);
-                        *word = *word & !(0xffff << shift) | format.to_half(value) << shift;
-                    }
+                    Some(half) => rows[half / 2].0[lane] |= format.to_half(value) << (half % 2 * 16),
                 }
             }
         }
@@ -221,7 +218,8 @@ pub(super) fn prepare(instruction: &Instruction, name: &str, buffer: Buffer) -> 
         if to_lds {
             lane::write_own_dwords(wave, bus, offset, &rows[0]);
         } else {
-            for (index, row) in rows.iter().enumerate().take(formatted.count) {
+            let filled = formatted.count.div_ceil(if formatted.first_half.is_some() { 2 } else { 1 });
+            for (index, row) in rows.iter().enumerate().take(filled) {
                 wave.write(formatted.registers.plus(index), row);
             }
         }

@@ -93,19 +93,19 @@ fn gather(
     Some(())
 }
 
-/// Extends loaded bytes or shorts, and puts them in their part of a register.
+/// Extends loaded bytes or shorts, and puts them in their part of a register. The rest of it becomes
+/// zero, as on a chip with ECC: rocBLAS joins two such loads with `v_or_b32`.
 #[inline(always)]
 pub(super) fn write_narrow(wave: &mut Wave, shape: Shape, destination: Vreg, loaded: &Row) {
     let spare = if shape.signed { 32 - 8 * shape.size } else { 0 };
-    let (shift, kept) = match shape.half {
-        Half::Neither => (0, 0),
-        Half::Low => (0, 0xffff_0000),
-        Half::High => (16, 0xffff),
+    let (shift, part) = match shape.half {
+        Half::Neither => (0, u32::MAX),
+        Half::Low => (0, 0xffff),
+        Half::High => (16, 0xffff_0000),
     };
-    let old = wave.row(destination);
     let row = Row::from_fn(|lane| {
         let value = ((loaded.0[lane] << spare) as i32 >> spare) as u32;
-        old.0[lane] & kept | value << shift & !kept
+        value << shift & part
     });
     wave.write(destination, &row);
 }
