@@ -134,7 +134,7 @@ mod vgpu_only {
 
     #[test]
     fn a_starting_runtime_waits_for_the_debugger_until_it_leaves() {
-        expect(&ours("runtime_waits"), &["the runtime waits", "started: 0", EXITED]);
+        expect(&compare("runtime_waits"), &["the runtime waits", "started: 0", EXITED]);
     }
 
     #[test]
@@ -145,10 +145,16 @@ mod vgpu_only {
     }
 
     #[test]
-    fn under_older_runtimes_the_program_works() {
-        for runtime in [Runtime::Rocm5_2, Runtime::Rocm6_3] {
-            expect(&compare_with("run_attached", runtime, |run| run), &["$SUM", EXITED]);
-        }
+    fn rocm_6_3_is_debugged_and_5_2_gets_a_message_and_runs() {
+        let [older, oldest] = [Runtime::Rocm6_3, Runtime::Rocm5_2]
+            .map(|runtime| compare_with("run_attached", runtime, |run| run));
+        expect(&older, &["runtime state 1, some queues", "$SUM", EXITED]);
+        expect(&oldest, &["no queues", "$SUM", EXITED]);
+        assert!(
+            oldest.stderr.contains("the GPU runtime cannot be debugged: it is too old"),
+            "{}",
+            oldest.stderr
+        );
     }
 
     #[test]
@@ -272,17 +278,23 @@ mod vgpu_only {
     }
 
     #[test]
-    fn an_exit_empties_the_lists_and_ends_a_step() {
-        expect(
-            &compare("exit_while_stopped"),
-            &[
-                "wave_resume exited: INVALID_WAVE",
-                "process_agent: 0\nown process_code_object: 0\nprocess_queue: 0",
-                "process_wave: 0\n1 terminations",
-                "own read global lane -1: PROCESS_EXITED",
-                "attached again: 0 agents",
-            ],
-        );
+    fn an_exit_empties_the_lists_and_settings_still_succeed() {
+        let lists = "process_agent: 0\nown process_code_object: 0\nprocess_queue: 0";
+        let parts = [
+            "creation exited: SUCCESS",
+            lists,
+            "process_wave: 0",
+            "stop exited: INVALID_WAVE",
+            "detach exited: SUCCESS",
+        ];
+        expect(&compare("exit_while_running"), &parts);
+    }
+
+    #[test]
+    fn an_exit_ends_a_step_and_the_process_can_be_attached_again() {
+        let parts =
+            ["resume exited: INVALID_WAVE", "1 terminations", "PROCESS_EXITED", "attached again: 0 agents"];
+        expect(&ours("exit_while_stopped"), &parts);
     }
 
     #[test]

@@ -19,7 +19,7 @@ pub type Process = wavetap_debug::Process<ClientProcess>;
 
 pub struct Attached {
     pub process: Process,
-    /// Each kind of list as it was when the client last asked whether it had changed.
+    /// Each kind of list as it was when the client last asked whether it had changed; empty at first.
     pub listed: HashMap<Object, Vec<u64>>,
 }
 

@@ -20,7 +20,11 @@ fn list(
         let lists = chosen.iter_mut().map(|attached| ids_of(&mut attached.process).or_status());
         let lists = lists.collect::<Result<Vec<_>>>()?;
         let Some(changed) = changed else { return place.give(client, lists.concat()) };
-        if chosen.iter().zip(&lists).all(|(attached, ids)| attached.listed.get(&object) == Some(ids)) {
+        if chosen
+            .iter()
+            .zip(&lists)
+            .all(|(attached, ids)| attached.listed.get(&object).unwrap_or(&Vec::new()) == ids)
+        {
             place.give_null();
             changed.set(AMD_DBGAPI_CHANGED_NO);
             return Ok(());

@@ -38,7 +38,7 @@ pub use id::{
     WorkgroupId,
 };
 pub use process::Process;
-pub use process::agents::Agent;
+pub use process::agents::{Agent, Violation};
 pub use process::code_objects::{BreakpointAction, CodeObject};
 pub use process::dispatches::{Dispatch, Workgroup};
 pub use process::events::Event;

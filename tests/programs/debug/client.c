@@ -33,6 +33,7 @@ static const struct {
     SCENARIO(memory_fault),
     SCENARIO(illegal_instruction),
     SCENARIO(attach_to_waves),
+    SCENARIO(exit_while_running),
     SCENARIO(exit_while_stopped),
     SCENARIO(many_visits),
     SCENARIO(killed_debuggers),
@@ -54,7 +55,8 @@ int main(int argc, char **argv) {
         if (!strcmp(scenarios[i].name, argv[2])) {
             scenarios[i].run();
             puts("done");
-            return 0;
+            // AMD's library crashes in its destructors if a process is still attached.
+            _exit(0);
         }
     fail("no scenario is called %s", argv[2]);
 }

@@ -78,6 +78,7 @@ static void progress(void) {
     MUST(process_set_wave_creation, process, AMD_DBGAPI_WAVE_CREATION_STOP);
     SHOW("thawed", process_unfreeze, process);
     SHOW("once", process_freeze, process);
+    printf("own ");
     SHOW("twice", process_freeze, process);
     SHOW("frozen", process_set_progress, process, AMD_DBGAPI_PROGRESS_NORMAL);
     SHOW("frozen", wave_stop, waves[0]);
@@ -152,6 +153,29 @@ static void attach_to_waves(void) {
     finish();
 }
 
+static void show_counts(void) {
+    for (size_t i = 0; i < COUNT(process_lists); i++) {
+        const char *kind = process_lists[i];
+        printf("%s%s: %zu\n", strstr(kind, "code") ? "own " : "", kind, list_of(kind, process.handle).count);
+    }
+}
+
+static void exit_while_running(void) {
+    begin();
+    command(LAUNCH_PROBE);
+    find_waves(PROBE_WAVES);
+    kill(target.pid, SIGKILL);
+    show_end();
+    SHOW("exited", process_set_wave_creation, process, AMD_DBGAPI_WAVE_CREATION_STOP);
+    SHOW("exited", set_memory_precision, process, AMD_DBGAPI_MEMORY_PRECISION_PRECISE);
+    show_counts();
+    SHOW("exited", wave_stop, waves[0]);
+    describe("process", process.handle, "f----f", 0);
+    printf("own ");
+    SHOW("exited", process_detach, process);
+}
+
+// AMD's library fails an assertion in this one.
 static void exit_while_stopped(void) {
     break_in_probe_once();
     MUST(process_set_progress, process, AMD_DBGAPI_PROGRESS_NO_FORWARD);
@@ -160,16 +184,10 @@ static void exit_while_stopped(void) {
     show_end();
     SHOW("exited", process_set_progress, process, AMD_DBGAPI_PROGRESS_NORMAL);
     SHOW("exited", wave_resume, waves[0], 0, 0);
-    SHOW("exited", process_set_wave_creation, process, AMD_DBGAPI_WAVE_CREATION_STOP);
-    SHOW("exited", set_memory_precision, process, AMD_DBGAPI_MEMORY_PRECISION_PRECISE);
-    for (size_t i = 0; i < COUNT(process_lists); i++)
-        printf("%s%s: %zu\n", strstr(process_lists[i], "code") ? "own " : "", process_lists[i],
-               list_of(process_lists[i], process.handle).count);
+    show_counts();
     handle_events();
     printf("%d terminations\n", terminations);
-    printf("own ");
     show_read(AMD_DBGAPI_WAVE_NONE, NO_LANE, GLOBAL, shared, 4);
-    describe("process", process.handle, "f----f", 0);
     detach();
     attach();
     printf("attached again: %zu agents\n", list_of("process_agent", process.handle).count);

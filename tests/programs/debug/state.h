@@ -34,13 +34,13 @@ static void registers(void) {
     put(wave, "pc", stretch + 3);
     show_stop("low bits are read-only", wave);
     put(wave, "exec", 0);
-    printf("execz %" PRIu64 "\n", get(wave, "status") >> 9 & 1);
+    printf("own execz %" PRIu64 "\n", get(wave, "status") >> 9 & 1);
     put(wave, "exec", -1ull);
     // Wave 1 adds 1 more in each lane, wave 2 adds 9 in one lane, and wave 3 skips its addition.
     put(wave, "s40", 1001);
     MUST(write_register, waves[2], register_named("v21"), 4 * 63, 4, &(uint32_t){191 + 9});
     put(waves[3], "vcc", 0);
-    printf("vccz %" PRIu64 "\n", get(waves[3], "status") >> 10 & 1);
+    printf("own vccz %" PRIu64 "\n", get(waves[3], "status") >> 10 & 1);
     resume_from(0);
     finish();
 }

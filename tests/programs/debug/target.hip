@@ -139,6 +139,7 @@ int main(int, char **argv) {
         case LAUNCH_TRAP: close_gate(); trap<<<1, 1>>>(memory, (uint32_t *)0x5000); break;
         case OPEN_GATE: __atomic_store_n(&memory->gate, 1, __ATOMIC_RELEASE); break;
         case FINISH:
+            check(hipGetLastError());
             check(hipDeviceSynchronize());
             value = std::accumulate(std::begin(memory->results), std::end(memory->results), uint64_t{0});
             break;

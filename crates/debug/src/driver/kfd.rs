@@ -11,11 +11,12 @@ use std::os::fd::{AsRawFd, BorrowedFd};
 use std::os::unix::fs::FileExt;
 
 use super::{DeviceEntry, Driver, QUEUE_INVALID, QueueEntry, Raised, RuntimeInfo, raised};
-use crate::{Error, Result, WatchKind};
+use crate::{Error, Result, Violation, WatchKind};
 
 const GET_VERSION: libc::Ioctl = libc::_IOR::<[u32; 2]>(b'K' as u32, 0x01);
 const DBG_TRAP: libc::Ioctl = libc::_IOWR::<Request>(b'K' as u32, 0x26);
 
+const MEMORY_VIOLATION_CODE: u32 = 33;
 const RUNTIME_CODE: u32 = 48;
 const TRAP_ON_ADDRESS_WATCH: u32 = 1 << 7;
 
@@ -197,6 +198,16 @@ impl Driver for Kfd {
         let words = [address_of(&mut info), pair(size_of_val(&info) as u32, 0), pair(RUNTIME_CODE, 1)];
         self.call(Operation::QueryExceptionInfo, words)?;
         Ok(info)
+    }
+
+    fn violation(&mut self, gpu_id: u32) -> Option<Violation> {
+        // Clearing it here would also drop what the driver later tells the runtime.
+        let mut data = [0u64; 4];
+        let words =
+            [address_of(&mut data), pair(size_of_val(&data) as u32, gpu_id), pair(MEMORY_VIOLATION_CODE, 0)];
+        let (size, _) = halves(self.call(Operation::QueryExceptionInfo, words).ok()?[1]);
+        let (is_read_only, is_not_executable) = (halves(data[0]).1 != 0, halves(data[1]).0 != 0);
+        (size > 0).then_some(Violation { address: data[2], is_read_only, is_not_executable })
     }
 
     fn pass_to_runtime(&mut self, raised: Raised) -> Result<()> {

@@ -100,6 +100,10 @@ pub(crate) trait Driver: Send {
     fn next_raised(&mut self, clear: u64) -> Result<Option<Raised>>;
     /// Reads and clears the runtime's exception.
     fn take_runtime_info(&mut self) -> Result<RuntimeInfo>;
+    /// What a GPU's memory violation was, while that is not cleared. `None` if the driver doesn't say.
+    fn violation(&mut self, _gpu_id: u32) -> Option<crate::Violation> {
+        None
+    }
     fn pass_to_runtime(&mut self, raised: Raised) -> Result<()>;
 
     /// Fills what fits, and returns how many there are.

@@ -19,12 +19,27 @@ pub struct Agent {
     entry: DeviceEntry,
     /// A memory violation that the runtime learns of when the wave behind it is resumed with it.
     pub(super) holds_violation: bool,
+    pub(super) violation: Option<Violation>,
+}
+
+/// An access that a GPU's page tables refused. With neither flag, the page is not mapped.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Violation {
+    /// Exact only to the page.
+    pub address: u64,
+    pub is_read_only: bool,
+    pub is_not_executable: bool,
 }
 
 impl Agent {
     /// The driver's id for it.
     pub fn gpu_id(&self) -> u32 {
         self.entry.gpu_id
+    }
+
+    /// Its latest memory violation, if the driver said where that was.
+    pub fn violation(&self) -> Option<Violation> {
+        self.violation
     }
 
     /// The product's name as libdrm lists it, or else its PCI ids.
@@ -40,7 +55,7 @@ impl Agent {
             .iter()
             .filter_map(|prefix| fs::read_to_string(format!("{prefix}/share/libdrm/amdgpu.ids")).ok())
             .find_map(|list| list.lines().find_map(name_in))
-            .unwrap_or_else(|| format!("Device {vendor_id:04x}:{device_id:04x}"))
+            .unwrap_or_else(|| format!("Device {vendor_id:04x}:{device_id:04x}.{revision_id:02x}"))
     }
 
     /// From the driver's topology, as the debug interface lacks it.
@@ -157,7 +172,7 @@ impl<H: Host> Process<H> {
             count = self.target.driver()?.devices(&mut entries)?;
         }
         for &entry in &entries[..count] {
-            let agent = Agent { entry, holds_violation: false };
+            let agent = Agent { entry, holds_violation: false, violation: None };
             if !agent.is_supported() {
                 let reason =
                     if agent.is_gfx90a() { "its driver or firmware can't" } else { "it is not a gfx90a" };

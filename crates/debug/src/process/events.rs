@@ -131,12 +131,17 @@ impl<H: Host> Process<H> {
     fn drain_driver(&mut self) -> Result<()> {
         let mut violated = BTreeSet::new();
         loop {
-            let mut sources = Vec::new();
-            while let Some(new) =
-                self.target.driver()?.next_raised(raised::WAVE | raised::DEVICE_MEMORY_VIOLATION)?
-            {
+            let (mut sources, mut clear) = (Vec::new(), raised::WAVE);
+            while let Some(new) = self.target.driver()?.next_raised(clear)? {
+                // A violation can be asked about only until it is cleared, so it is fetched twice.
+                if new.mask & raised::DEVICE_MEMORY_VIOLATION != 0 {
+                    if clear == raised::WAVE {
+                        self.note_violation(new.gpu_id)?;
+                    }
+                    clear ^= raised::DEVICE_MEMORY_VIOLATION;
+                }
                 if new.mask & raised::RUNTIME == 0 {
-                    sources.push(new);
+                    sources.extend(Some(new).filter(|new| !sources.contains(new)));
                     continue;
                 }
                 let info = self.target.driver()?.take_runtime_info()?;
@@ -167,6 +172,13 @@ impl<H: Host> Process<H> {
             self.suspend(&queues)?;
         }
         self.settle_violations(&violated)
+    }
+
+    fn note_violation(&mut self, gpu_id: u32) -> Result<()> {
+        if let Some(agent) = self.supported_agent(gpu_id) {
+            self.agents.find_mut(agent)?.violation = self.target.driver()?.violation(gpu_id);
+        }
+        Ok(())
     }
 
     /// A GPU's memory violation is held while a stopped wave accounts for it. A new one that none does,

@@ -89,7 +89,7 @@ impl<H: Host> Process<H> {
             process.find_agents()?;
             match info.filter(|info| info.state != RuntimeInfo::DISABLED) {
                 Some(info) => process.runtime_changed(info, false),
-                None => Ok(()),
+                None => process.notice_silent_runtime(),
             }
         }))?;
         Ok(process)

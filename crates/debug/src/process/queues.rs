@@ -95,7 +95,7 @@ impl<H: Host> Process<H> {
 
     pub(super) fn update_queues(&mut self) -> Result<()> {
         if !self.is_loaded() {
-            return Ok(());
+            return self.notice_silent_runtime();
         }
         let mut count = self.queues.len();
         loop {

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use crate::driver::{Raised, RuntimeInfo, raised};
+use crate::driver::{QueueEntry, Raised, RuntimeInfo, raised};
 use crate::id::Id;
 use crate::*;
 
@@ -33,7 +33,8 @@ pub(super) struct Runtime {
 }
 
 impl<H: Host> Process<H> {
-    /// As of the last event. Queues and code objects are listed only while it is `Loaded`.
+    /// As of the last event, or of the last listing for a runtime too old to raise one.
+    /// Queues and code objects are listed only while it is `Loaded`.
     pub fn runtime_state(&self) -> RuntimeState {
         self.runtime.state
     }
@@ -102,6 +103,15 @@ impl<H: Host> Process<H> {
         self.runtime.sets_up_waves = true;
         self.arm_watchpoints()?;
         Ok(None)
+    }
+
+    /// A runtime from before the driver's debug interface raises no event, and shows only by its queues.
+    pub(super) fn notice_silent_runtime(&mut self) -> Result<()> {
+        let may_be_silent = self.runtime.state == RuntimeState::Unloaded && self.runtime.r_debug == 0;
+        if may_be_silent && self.target.driver()?.queues(&mut [QueueEntry::default()])? > 0 {
+            self.restrict("it is too old to announce itself to a debugger: use a later ROCm");
+        }
+        Ok(())
     }
 
     fn restrict(&mut self, reason: &str) {

@@ -139,7 +139,7 @@ fn settings_made_before_the_runtime_apply_when_it_comes() {
     process.set_wave_creation(false).unwrap();
     process.set_precise_memory(true).unwrap();
     process.set_watchpoint(0x1000, 4, WatchKind::Load).unwrap();
-    assert_eq!(fake.world().calls, ["enable", "devices"]);
+    assert_eq!(fake.world().calls, ["enable", "devices", "queues"]);
     fake.world().set_runtime(RuntimeInfo::ENABLED);
     events(&mut process);
     let world = fake.world();
