@@ -7,12 +7,14 @@ mod doctor;
 mod error;
 mod export;
 mod install;
+mod lanes;
 mod launch;
 mod manual;
 mod report;
 mod rocprofv3;
 mod run;
 mod vgpu;
+mod waves;
 
 use std::process::ExitCode;
 
@@ -40,6 +42,10 @@ enum Action {
     Diff(diff::Arguments),
     /// Put a log of kernels on the host's clock from causality alone, and say how well that went
     ClockCheck(clock_check::Arguments),
+    /// Log each instruction of a GPU function as one lane sees it, or compare two such logs
+    Lanes(lanes::Arguments),
+    /// Show where the waves of a running or hung process are, and leave it running
+    Waves(waves::Arguments),
     /// Run a command on the virtual GPU, untraced
     Vgpu(Box<vgpu::Arguments>),
     /// Say which runtime would be traced and how, what would get in the way, and the fix
@@ -64,6 +70,8 @@ fn main() -> ExitCode {
         Action::Report(arguments) => report::run(arguments),
         Action::Diff(arguments) => diff::run(arguments),
         Action::ClockCheck(arguments) => clock_check::run(arguments),
+        Action::Lanes(arguments) => lanes::run(arguments),
+        Action::Waves(arguments) => waves::run(arguments),
         Action::Vgpu(arguments) => vgpu::run(*arguments),
         Action::Doctor(arguments) => doctor::run(arguments),
         Action::Manual(arguments) => manual::run(arguments),

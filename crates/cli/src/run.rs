@@ -1,6 +1,7 @@
 //! `wavetap run`: traces a command, and prints a summary of its kernels.
 
-mod child;
+pub mod child;
+mod fault;
 mod selection;
 mod session;
 mod summary;
@@ -47,6 +48,9 @@ pub struct Arguments {
     /// Record the host's call stack at each launch, for the exports
     #[arg(long)]
     stacks: bool,
+    /// Explain a GPU fault: its kernel, source line, lane, address and launch. Implies --stacks
+    #[arg(long, conflicts_with = "standby")]
+    on_fault: bool,
     /// Record nothing, but let `wavetap attach` start and stop tracing later
     #[arg(long, conflicts_with_all = ["output", "last", "job"])]
     standby: bool,
@@ -90,7 +94,11 @@ pub fn run(arguments: Arguments) -> Result<ExitCode, Error> {
     if arguments.selection.filters() && !traced.has(Traced::KERNEL) {
         return Err(Error::new("there are no kernels to filter: --skip leaves them all out"));
     }
-    let (selection, stacks) = (arguments.selection.selection(), arguments.stacks);
+    let stacks = arguments.stacks || arguments.on_fault && traced.has(Traced::HIP_RUNTIME);
+    let selection = arguments.selection.selection();
+    if arguments.virtual_gpu && arguments.on_fault {
+        vgpu::Device::default().attach_to_us()?;
+    }
     let mut launch = Launch::new(&arguments.command)?;
     if arguments.virtual_gpu {
         vgpu::Device::default().attach(&mut launch)?;
@@ -104,7 +112,10 @@ pub fn run(arguments: Arguments) -> Result<ExitCode, Error> {
     session.settings.traced = traced;
     session.settings.last_bytes = arguments.last;
     (session.settings.selection, session.settings.stacks) = (selection, stacks);
-    let status = session.run(launch)?;
+    let status = match arguments.on_fault {
+        true => session.run_by(launch, |command| fault::watch(&session, command))?,
+        false => session.run(launch)?,
+    };
 
     let text = match session.capture().and_then(|capture| Summary::new(&capture)) {
         Ok(summary) => summary.to_string(),

@@ -12,6 +12,7 @@ use wavetap_vgpu_settings::{Settings, variable};
 use crate::error::Error;
 use crate::install;
 use crate::launch::Launch;
+use crate::run::child;
 
 const LIBRARY: &str = "libwavetap_vgpu.so";
 
@@ -121,6 +122,24 @@ impl Device {
         Ok(())
     }
 
+    /// Puts the virtual GPU under this process too, as a debugger must reach the driver itself. Unless it
+    /// is there already, that means starting again with the same arguments.
+    pub fn attach_to_us(&self) -> Result<(), Error> {
+        if is_under(std::process::id()) {
+            return Ok(());
+        }
+        let library = install::library(LIBRARY)?;
+        if std::env::var_os("LD_PRELOAD").is_some_and(|list| list.to_string_lossy().contains(LIBRARY)) {
+            return Err(Error::new(format!("the loader did not preload {}", library.display())));
+        }
+        let us = std::env::current_exe()
+            .map_err(|cause| Error::new(format!("cannot find our own program: {cause}")))?;
+        let mut launch =
+            Launch::new(&Vec::from_iter([us.clone().into()].into_iter().chain(std::env::args_os().skip(1))))?;
+        self.attach(&mut launch)?;
+        Err(Error::cannot_run(us.as_os_str(), &child::become_it(&mut launch.into_command())))
+    }
+
     fn variables(&self) -> Vec<(&'static str, String)> {
         let list = |values: &[String]| (!values.is_empty()).then(|| values.join(","));
         let switch = |on: bool| on.then(|| "1".to_owned());
@@ -149,6 +168,12 @@ impl Device {
         ];
         values.into_iter().filter_map(|(name, value)| Some((name, value?))).collect()
     }
+}
+
+/// Whether the process has the virtual GPU loaded.
+pub fn is_under(pid: u32) -> bool {
+    std::fs::read(format!("/proc/{pid}/maps"))
+        .is_ok_and(|maps| String::from_utf8_lossy(&maps).contains(LIBRARY))
 }
 
 /// Every process of the run appends to the truth file, from whatever folder it is in. So the file

@@ -4,11 +4,13 @@
 //! The process has one thread, and installs no signal handler: signals are blocked and waited for.
 #![allow(unsafe_code)]
 
+mod relay;
+
 use std::ffi::c_int;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Command, ExitCode, ExitStatus};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::{io, mem, ptr};
+use std::{io, mem};
 
 use libc::{SIG_DFL, SIG_IGN, SIGCHLD, SIGHUP, SIGINT, SIGPIPE, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2};
 
@@ -57,6 +59,15 @@ impl SignalSet {
             (libc::sigwaitinfo(&self.0, &mut info) > 0).then_some(info)
         }
     }
+
+    /// One of its signals that is pending already.
+    fn take(&self) -> Option<libc::siginfo_t> {
+        // SAFETY: all zeros are a valid `siginfo_t` and a timeout of none, and the set is initialised.
+        unsafe {
+            let (mut info, now) = (mem::zeroed(), mem::zeroed());
+            (libc::sigtimedwait(&self.0, &mut info, &now) > 0).then_some(info)
+        }
+    }
 }
 
 /// The signals that are meant for the command, held back from us.
@@ -71,9 +82,8 @@ impl Signals {
         Self { held, inherited_mask: held.apply(libc::SIG_BLOCK) }
     }
 
-    /// Runs `command` to its end, with the mask and the ignored signals that we were started with.
-    /// Gives its pid too.
-    pub fn run(&self, command: &mut Command) -> io::Result<(u32, ExitStatus)> {
+    /// Gives `command` the mask and the ignored signals that we were started with.
+    fn restore_in(&self, command: &mut Command) {
         // With SIGCHLD ignored, the kernel would throw the command's status away.
         let sigchld_was_ignored = set_ignored(SIGCHLD, false);
         let mask = self.inherited_mask;
@@ -84,7 +94,13 @@ impl Signals {
             Ok(())
         };
         // SAFETY: `restore` makes only calls that are safe after a fork.
-        let mut child = unsafe { command.pre_exec(restore) }.spawn()?;
+        unsafe { command.pre_exec(restore) };
+    }
+
+    /// Runs `command` to its end, and gives its pid too.
+    pub fn run(&self, command: &mut Command) -> io::Result<(u32, ExitStatus)> {
+        self.restore_in(command);
+        let mut child = command.spawn()?;
         let pid = child.id() as libc::pid_t;
         loop {
             if let Some(status) = child.try_wait()? {
@@ -99,9 +115,7 @@ impl Signals {
 
     /// Lets signals end us again. Those that came for the command as it ended are dropped.
     pub fn release(self) {
-        let now = libc::timespec { tv_sec: 0, tv_nsec: 0 };
-        // SAFETY: the set and the timeout are initialised, and the call takes a null record.
-        while unsafe { libc::sigtimedwait(&self.held.0, ptr::null_mut(), &now) } > 0 {}
+        while self.held.take().is_some() {}
         self.inherited_mask.apply(libc::SIG_SETMASK);
     }
 }

@@ -5,7 +5,7 @@ use std::hash::{BuildHasher, RandomState};
 use std::os::unix::fs::PermissionsExt;
 use std::os::unix::process::ExitStatusExt;
 use std::path::{self, Path};
-use std::process::{ExitCode, ExitStatus};
+use std::process::{Command, ExitCode, ExitStatus};
 
 use tempfile::TempDir;
 use wavetap_trace::settings::{Settings, Traced};
@@ -43,16 +43,28 @@ impl Session {
     }
 
     /// Claims the folder, and runs the command to its end. It prints nothing.
-    pub fn run(&self, mut launch: Launch) -> Result<ExitStatus, Error> {
+    pub fn run(&self, launch: Launch) -> Result<ExitStatus, Error> {
+        self.run_by(launch, |command| {
+            self.signals.run(command).map_err(|cause| Error::cannot_run(command.get_program(), &cause))
+        })
+    }
+
+    pub fn signals(&self) -> &Signals {
+        &self.signals
+    }
+
+    /// As [`Self::run`]. `runner` gives the command's pid and status, and fails only if it never ran.
+    pub fn run_by(
+        &self,
+        mut launch: Launch,
+        runner: impl FnOnce(&mut Command) -> Result<(u32, ExitStatus), Error>,
+    ) -> Result<ExitStatus, Error> {
         prepare(&self.settings, &mut launch)?;
         let folder = &self.settings.folder;
         folder::claim(folder, self.job.as_ref()).map_err(|cause| Error::new(cause.to_string()))?;
 
-        let mut command = launch.into_command();
-        let (pid, status) = self.signals.run(&mut command).map_err(|cause| {
-            folder::release(folder, self.job.as_ref());
-            Error::cannot_run(command.get_program(), &cause)
-        })?;
+        let (pid, status) =
+            runner(&mut launch.into_command()).inspect_err(|_| folder::release(folder, self.job.as_ref()))?;
         let noted = match status.signal() {
             Some(signal) => Status::Signal(signal as u8),
             None => Status::Code(status.code().unwrap_or(1) as u8),

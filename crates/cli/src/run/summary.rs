@@ -221,7 +221,7 @@ fn figures(sum: Sum, all: Sum) -> [String; 4] {
     [sum.count.to_string(), duration(total), duration(total / sum.timed as f64), format!("{share:.1}%")]
 }
 
-fn duration(ns: f64) -> String {
+pub(super) fn duration(ns: f64) -> String {
     // The limits are where two decimals round up to the next unit.
     match ns {
         ..999.5 => format!("{ns:.0} ns"),
@@ -247,7 +247,7 @@ fn kernel_name(symbol: &[u8]) -> String {
 }
 
 /// A name is the traced program's to choose, and must not steer the terminal.
-fn printable(name: &str) -> String {
+pub(super) fn printable(name: &str) -> String {
     name.chars()
         .map(|c| if c.is_control() { c.escape_default().to_string() } else { c.to_string() })
         .collect()
