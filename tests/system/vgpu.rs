@@ -2,6 +2,7 @@
 
 mod arithmetic;
 mod command;
+mod debugger;
 mod faults;
 mod harsh;
 mod hip;
