@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use crate::gpu::{DEVICE_ID, Gpu, VRAM_BYTES};
+use crate::gpu::{DEVICE_ID, Gpu, VRAM_BYTES, WATCH_BITS};
 
 const ROOTS: [&str; 2] = ["/sys/devices/virtual/kfd/kfd/topology", "/sys/class/kfd/kfd/topology"];
 /// Bit 29 of `capability`. Without it ROCm 7 cannot leave the driver, and so cannot start twice.
@@ -11,6 +11,10 @@ const DEBUG_FIRMWARE: u64 = 1 << 29;
 const DOORBELL_TYPE: u64 = 2 << 12;
 /// Bit 26 of `capability`. An MI200 is `sramecc+`, and code is built for what `d16` loads do there.
 const SRAM_ECC: u64 = 1 << 26;
+/// More of `capability`: traps, launch overrides, launch modes, precise memory, and 2^2 watchpoints.
+const DEBUGGING: u64 = 0xf << 15 | 1 << 7 | 2 << 8;
+/// Bit 10 of `debug_prop`: every wave is told its dispatch and its place there.
+const TTMPS_ALWAYS_SET: u64 = 1 << 10;
 const CACHE_KIB: [u64; 2] = [16, 8192];
 
 /// The part of `path` below the topology's folder.
@@ -107,6 +111,10 @@ fn first_simd(gpu: Gpu) -> u64 {
     0x8000_0000 + gpu.index() as u64 * 0x1000
 }
 
+pub fn property(gpu: Gpu, name: &str) -> u64 {
+    gpu_properties(gpu).find(|&(other, _)| other == name).expect("a GPU has this property").1
+}
+
 fn gpu_properties(gpu: Gpu) -> impl Iterator<Item = (&'static str, u64)> {
     let index = gpu.index() as u64;
     [
@@ -137,8 +145,8 @@ fn gpu_properties(gpu: Gpu) -> impl Iterator<Item = (&'static str, u64)> {
         ("max_engine_clk_fcompute", 1700),
         ("local_mem_size", 0),
         ("fw_version", 80),
-        ("capability", DOORBELL_TYPE | SRAM_ECC | DEBUG_FIRMWARE),
-        ("debug_prop", 0),
+        ("capability", DOORBELL_TYPE | SRAM_ECC | DEBUG_FIRMWARE | DEBUGGING),
+        ("debug_prop", WATCH_BITS.start() | WATCH_BITS.end() << 4 | TTMPS_ALWAYS_SET),
         ("sdma_fw_version", 8),
         ("unique_id", 0x5eed00 + index),
         ("num_xcc", 1),

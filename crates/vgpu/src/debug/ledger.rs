@@ -7,9 +7,10 @@ use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 
 use super::message::{Message, Operation, pair};
 use super::socket;
+use crate::Errno;
 use crate::events::Exception;
 use crate::gpu::{APERTURES, Gpu};
-use crate::{Errno, topology};
+use crate::topology::property;
 
 /// Sets of exceptions, in which code N is bit N-1.
 pub mod mask {
@@ -251,16 +252,4 @@ fn device_words(gpu: Gpu, raised: u64) -> [u64; DEVICE_ENTRY_WORDS] {
         both("simd_arrays_per_engine", "num_xcc"),
         both("capability", "debug_prop"),
     ]
-}
-
-fn property(gpu: Gpu, name: &str) -> u64 {
-    let topology = topology::Topology { gpus: gpu.index() + 1, host_cores: 0, host_bytes: 0 };
-    let text = topology.file(&format!("nodes/{}/properties", gpu.index() + 1)).unwrap_or_default();
-    let value = text.lines().find_map(|line| line.strip_prefix(name)?.strip_prefix(' ')?.parse().ok());
-    let debugging = match name {
-        "capability" => 0xf << 15 | 1 << 7 | 2 << 8,
-        "debug_prop" => 6 | 29 << 4 | 1 << 10,
-        _ => 0,
-    };
-    value.unwrap_or(0) | debugging
 }

@@ -63,3 +63,21 @@ macro_rules! transfers {
 }
 
 transfers!(pread: *mut c_void, pread64: *mut c_void, pwrite: *const c_void, pwrite64: *const c_void);
+
+/// What `_FORTIFY_SOURCE` turns a read into. libc deals with one that would overflow its buffer.
+macro_rules! checked_reads {
+    ($($name:ident),+) => {$(
+        #[unsafe(no_mangle)]
+        unsafe extern "C-unwind" fn $name(fd: c_int, buffer: *mut c_void, bytes: usize, offset: i64, room: usize) -> isize {
+            // SAFETY: libc's signature, and the caller's arguments.
+            unsafe {
+                match bytes <= room {
+                    true => pread64(fd, buffer, bytes, offset),
+                    false => next!($name: fn(c_int, *mut c_void, usize, i64, usize) -> isize)(fd, buffer, bytes, offset, room),
+                }
+            }
+        }
+    )+};
+}
+
+checked_reads!(__pread_chk, __pread64_chk);
