@@ -318,3 +318,23 @@ fn a_corrupt_save_area_is_an_error_and_its_queue_runs_on() {
         assert_eq!(fake.world().suspended, []);
     }
 }
+
+#[test]
+fn a_wave_whose_launch_set_nothing_up_has_no_dispatch_for_any_later_debugger_either() {
+    let fake = Fake::with_queues(1);
+    fake.world().devices[0].debug_properties &= !(1 << 10);
+    fake.world().change_wave(0, |control| control.0[word::TTMP..].fill(u32::MAX));
+    for ttmp_setup in [0, 1] {
+        fake.world().runtime.ttmp_setup = ttmp_setup;
+        let mut process = fake.attach();
+        let id = process.waves().unwrap()[0];
+        let wave = process.wave(id).unwrap();
+        assert_eq!((wave.dispatch, wave.coordinates, wave.place_in_group), (None, None, None));
+        process.stop(id).unwrap();
+        assert_eq!(process.register(id, Register::Pc).unwrap(), fake::CODE);
+    }
+    let mut process = fake.attach();
+    fake.world().add_queue(1, raised::NEW_QUEUE);
+    let later = process.waves().unwrap()[1];
+    assert!(process.wave(later).unwrap().dispatch.is_some());
+}

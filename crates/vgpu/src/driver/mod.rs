@@ -66,6 +66,8 @@ pub struct Driver {
     /// Started when the chip is first needed: a process that only reads clocks has none.
     host: OnceCell<Host>,
     released: Bell,
+    /// Set once debuggers can find the device.
+    posted: OnceCell<()>,
     pub targets: Targets,
 }
 
@@ -93,6 +95,7 @@ impl Driver {
             clock_samples: AtomicU64::new(0),
             host: OnceCell::new(),
             released: Bell::new(),
+            posted: OnceCell::new(),
             targets: Targets::default(),
         })
     }
@@ -217,6 +220,8 @@ impl Driver {
             },
             kind: if request.kind == queue_kind::SDMA_BY_ENGINE { queue_kind::SDMA } else { request.kind },
         };
+        // A runtime older than the debug interface has not announced itself.
+        self.posted.get_or_try_init(|| self.meet_debuggers())?;
         let active = has_share(request.percentage);
         request.id = self.on_device(|device| device.create_queue(gpu, kind, ring, active))?;
         request.doorbell_offset = buffers::doorbell_page(gpu.index()) + u64::from(request.id) * 8;

@@ -1,7 +1,7 @@
 //! The driver's part of the debug interface, in the debugger's process and in its target's.
 //!
-//! When its runtime starts, a target posts its device's address in its backing file, which only
-//! those who may trace it can open. A debugger that attaches earlier keeps the session itself, and
+//! When its runtime starts or makes a queue, a target posts its device's address in its backing file, which
+//! only those who may trace it can open. A debugger that attaches earlier keeps the session itself, and
 //! listens. The target then knocks, and waits until the session has moved to its device.
 //!
 //! | module | has |
@@ -31,14 +31,21 @@ impl Driver {
         const ENABLE: u32 = 1;
         const SAVE_TTMPS: u32 = 2;
         let runtime = Runtime { r_debug: request.r_debug, wants_ttmps: request.mode & SAVE_TTMPS != 0 };
-        let (runtime, pid) = ((request.mode & ENABLE != 0).then_some(runtime), std::process::id());
+        let runtime = (request.mode & ENABLE != 0).then_some(runtime);
         if runtime.is_some() {
-            meeting::post(&self.backing, self.on_device(|device| Ok(device.debug_address(pid)))?)?;
-            self.targets.hand_over(pid);
-            meeting::knock();
+            self.meet_debuggers()?;
+            self.posted.get_or_init(|| ());
         }
         self.on_device(|device| device.set_runtime(runtime))?;
         self.once_released(|device| Ok(!device.holds_runtime()))
+    }
+
+    pub(super) fn meet_debuggers(&'static self) -> Result<(), Errno> {
+        let pid = std::process::id();
+        meeting::post(&self.backing, self.on_device(|device| Ok(device.debug_address(pid)))?)?;
+        self.targets.hand_over(pid);
+        meeting::knock();
+        Ok(())
     }
 
     /// Repeats `attempt` whenever a debugger lets go of something, until it says that it is done.
