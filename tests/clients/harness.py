@@ -1,6 +1,7 @@
 """Installs a client, and runs programs with it on the virtual GPU."""
 
 import os
+import re
 import shlex
 import signal
 import subprocess
@@ -13,6 +14,10 @@ HERE = Path(__file__).resolve().parent
 REPO = HERE.parent.parent
 SCRIPTS = REPO / "scripts"
 WATCHDOG_SECONDS = 300
+# Any line of wavetap's but the heading of its summary.
+WARNING = re.compile(
+    r"^wavetap:(?! \S+ kernel dispatch(?:es)? in 1 process$).*", re.MULTILINE
+)
 
 # A test gets an empty folder, and fails by raising.
 Test = Callable[[Path], None]
@@ -122,11 +127,14 @@ class Client:
             "--drift-ppm=200",
         ]
         output = succeed(folder, [*words, *flags, "--", *command], variables)
-        if warnings := [
-            line for line in output.splitlines() if line.startswith("wavetap:")
-        ]:
+        if warnings := WARNING.findall(output):
             raise Failure("\n".join(warnings))
         return output
+
+    @property
+    def libraries(self) -> Path:
+        """The folder of those that were installed from Debian for this client."""
+        return self.folder / "root/usr/lib/x86_64-linux-gnu"
 
     def python_variables(self) -> Variables:
         """Variables that let Python import the client, and keep its byte code out of the checkout."""

@@ -5,10 +5,20 @@ The compiler, the loader and the launcher stay Triton's own.
 
 import ctypes
 import os
+import struct
+from collections.abc import Sequence
 
 from triton.backends.amd.driver import HIPDriver, HIPLauncher, HIPUtils
 
-HOST_TO_DEVICE = 1
+HOST_TO_DEVICE, DEVICE_TO_HOST = 1, 2
+FORMATS = {
+    "int8": "b",
+    "int32": "i",
+    "bfloat16": "H",
+    "float16": "e",
+    "float32": "f",
+    "float64": "d",
+}
 
 
 class Hip:
@@ -29,21 +39,32 @@ class Hip:
         return handle.value or 0
 
 
-class Floats:
-    """An array on the current GPU, with the two members that Triton reads of a tensor."""
+class Array:
+    """An array on the current GPU, with the members that Triton reads of a tensor."""
 
-    dtype = "float32"
-
-    def __init__(self, hip: Hip, count: int) -> None:
-        zeros = (ctypes.c_float * count)()
-        size = ctypes.c_size_t(ctypes.sizeof(zeros))
-        self._address = hip.create("hipMalloc", size)
-        hip.call(
-            "hipMemcpy", ctypes.c_void_p(self._address), zeros, size, HOST_TO_DEVICE
-        )
+    def __init__(self, hip: Hip, dtype: str, values: Sequence[float]) -> None:
+        self.dtype = dtype
+        self._hip = hip
+        self._format = f"{len(values)}{FORMATS[dtype]}"
+        if dtype == "bfloat16":
+            values = [struct.unpack("2xH", struct.pack("f", x))[0] for x in values]
+        data = struct.pack(self._format, *values)
+        self._size = ctypes.c_size_t(len(data))
+        self._pointer = ctypes.c_void_p(hip.create("hipMalloc", self._size))
+        hip.call("hipMemcpy", self._pointer, data, self._size, HOST_TO_DEVICE)
 
     def data_ptr(self) -> int:
-        return self._address
+        return self._pointer.value
+
+    def ptr_range(self) -> int:
+        return self._size.value
+
+    def read(self) -> tuple[float, ...]:
+        """Waits for the current GPU. A bfloat16 is given as its bits."""
+        self._hip.call("hipDeviceSynchronize")
+        data = ctypes.create_string_buffer(self._size.value)
+        self._hip.call("hipMemcpy", data, self._pointer, self._size, DEVICE_TO_HOST)
+        return struct.unpack(self._format, data)
 
 
 class Driver(HIPDriver):

@@ -9,7 +9,9 @@ import ctypes
 import importlib
 import sys
 
-COUNT = 1 << 18
+from answers import require_close
+
+COUNT = 4 * 256
 
 
 def main() -> None:
@@ -22,7 +24,7 @@ def main() -> None:
     args = parser.parse_args()
 
     import triton
-    from hip_driver import Driver, Floats, Hip
+    from hip_driver import Array, Driver, Hip
     from triton_kernels import fill, scale, unprofiled
 
     if args.first == "proton":
@@ -35,7 +37,7 @@ def main() -> None:
     arrays = []
     for gpu in (1, 0):
         driver.set_current_device(gpu)
-        arrays.insert(0, Floats(hip, COUNT))
+        arrays.insert(0, Array(hip, "float32", range(COUNT)))
         # So a queue and a loaded kernel exist before any session.
         unprofiled[(1,)](arrays[0])
         fill.warmup(arrays[0], 1.0, grid=(1,))._init_handles()
@@ -65,7 +67,9 @@ def main() -> None:
             scale[(4,)](arrays[1], 2.0)
     proton.finalize()
 
+    require_close("GPU 1's array", arrays[1].read(), [n << 7 for n in range(COUNT)])
     driver.set_current_device(0)
+    require_close("GPU 0's array", arrays[0].read(), [0] + [16] * (COUNT - 1))
     unprofiled[(1,)](arrays[0])
     streams = [hip.create("hipStreamCreate") for _ in range(2)]
     proton.start("trace", backend=args.backend, data="trace")

@@ -23,9 +23,7 @@ def tests(client):
 def the_profile_is_true(client, preload, folder):
     variables = {
         **client.python_variables(),
-        "LD_LIBRARY_PATH": search_path(
-            client.stage / "lib", client.folder / "root/usr/lib/x86_64-linux-gnu"
-        ),
+        "LD_LIBRARY_PATH": search_path(client.stage / "lib", client.libraries),
         "JAX_PLATFORMS": "rocm",
         "XLA_PYTHON_CLIENT_PREALLOCATE": "false",
         "TF_CPP_MIN_LOG_LEVEL": "0",
@@ -68,6 +66,6 @@ def the_profile_is_true(client, preload, folder):
     require_equal("launch calls", len(launches), len(kernels))
 
     # This JAX draws no copy on the GPU's line, but gives its call the size from the copy's record.
-    require_equal("copies that ran", len(truth.read(folder, "copy")), 1)
+    require_equal("copies, there and back", len(truth.read(folder, "copy")), 2)
     (call,) = (event for event in events if event.get("name") == "hipMemcpyHtoDAsync")
     assert f" size:{4 << 20} " in call["args"]["memcpy_details"], call

@@ -15,7 +15,7 @@ LAUNCHES_ON_EACH_GPU = {"fill": 50, "scale": 40, "shift": 10}
 def tests(client):
     for runtime in ("5.2", "6.3", "7"):
         test = partial(every_dispatch_is_traced, client, runtime)
-        yield f"every dispatch is traced on ROCm {runtime}", test
+        yield f"computes rightly, and every dispatch is traced on ROCm {runtime}", test
 
 
 def library_path(client):
