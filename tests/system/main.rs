@@ -6,6 +6,7 @@ mod control;
 mod debug;
 mod doctor;
 mod export;
+mod gdb;
 mod harness;
 mod hip;
 mod isa;

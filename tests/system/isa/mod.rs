@@ -2,4 +2,4 @@
 
 mod kernels;
 mod llvm;
-mod sweep;
+pub mod sweep;

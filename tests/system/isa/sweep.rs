@@ -134,7 +134,7 @@ fn value(field: Field, random: &mut fastrand::Rng) -> u64 {
     (value & ((1 << width) - 1)) << lowest
 }
 
-fn words(for_each_opcode: usize) -> Vec<u64> {
+pub fn words(for_each_opcode: usize) -> Vec<u64> {
     let mut random = fastrand::Rng::with_seed(90);
     let mut words = Vec::new();
     for layout in layouts() {
