@@ -10,6 +10,7 @@ mod gdb;
 mod harness;
 mod hip;
 mod isa;
+mod lanes;
 mod libraries;
 mod markers;
 mod register;

@@ -13,7 +13,7 @@ pub struct Arguments {
     /// The process, which goes on running
     #[arg(value_parser = clap::value_parser!(u32).range(1..=i32::MAX.into()))]
     pid: u32,
-    /// Name every wave, not only the first three at each instruction
+    /// Name every wave and waiting packet, not only the first three of each group
     #[arg(long)]
     all: bool,
 }

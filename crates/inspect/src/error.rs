@@ -27,6 +27,10 @@ pub enum Error {
 }
 
 impl Error {
+    pub fn is_for_lack_of_a_driver(&self) -> bool {
+        matches!(self, Self::Gpu(wavetap_debug::Error::NoDriver(_)))
+    }
+
     /// Whether it says only that a wave, queue or process is no more, as any may be at any moment.
     pub(crate) fn is_disappearance(&self) -> bool {
         matches!(self, Self::Gpu(wavetap_debug::Error::Exited | wavetap_debug::Error::Unknown(_)))
@@ -64,9 +68,6 @@ impl fmt::Display for Error {
                  or it is too old to debug; use ROCm 7 or later",
             ),
             Self::Restricted(reason) => write!(out, "{reason} (debugging needs ROCm 7 or later)"),
-            Self::Gpu(error @ wavetap_debug::Error::NoDriver(_)) => {
-                write!(out, "{error}; on a machine with no AMD GPU, add --virtual-gpu")
-            }
             Self::Gpu(error) => error.fmt(out),
             Self::Write(path, cause) => write!(out, "cannot write {}: {cause}", path.display()),
             Self::System(action, cause) => write!(out, "cannot {action}: {cause}"),

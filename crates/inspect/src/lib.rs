@@ -9,6 +9,7 @@ mod error;
 pub mod fault;
 mod host;
 pub mod lanes;
+mod packet;
 mod session;
 mod wave;
 pub mod waves;

@@ -14,11 +14,12 @@ use wavetap_debug::{
 use crate::code::{self, Location, SourceLine};
 use crate::error::{Error, Result, unless_gone};
 use crate::host::{HostSide, Task};
+use crate::packet::{self, Packet};
 use crate::session::Gpu;
 use crate::wave::{self, triple};
 use crate::{WaveName, counted};
 
-/// How many waves are named for each instruction, unless all are asked for.
+/// How many waves of an instruction, and waiting packets of a queue, are named unless all are asked for.
 const MOST_NAMED: usize = 3;
 
 /// The listing for the user, and what went wrong on the way to it.
@@ -44,6 +45,7 @@ pub fn look(pid: u32, names_all: bool) -> Result<Look> {
     });
     match tracer.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)) {
         Err(error) if error.is_disappearance() || !process.is_alive() => Err(Error::Exited(process.0)),
+        Err(error) if error.is_for_lack_of_a_driver() && !process.has_runtime() => Err(Error::NoGpuUsed),
         result => result,
     }
 }
@@ -69,12 +71,14 @@ fn describe(process: Task, gpu: &mut Gpu, names_all: bool) -> Result<String> {
         }
     }
     let waves = see_waves(gpu)?;
+    let backlogs = backlogs(gpu, &waves, names_all)?;
     let entries = waves.keys().filter_map(|&(_, dispatch)| Some(gpu.dispatch(dispatch?).ok()?.kernel_entry));
-    let addresses: Vec<_> = entries.chain(waves.values().flatten().map(|wave| wave.pc)).collect();
+    let mut addresses: Vec<_> = entries.chain(waves.values().flatten().map(|wave| wave.pc)).collect();
+    addresses.extend(backlogs.values().flat_map(|backlog| &backlog.waveless).filter_map(|packet| packet.2));
     let places = code::locate(gpu, addresses)?;
     let count = waves.values().map(Vec::len).sum();
     let text = format!("process {}: {}\n", process.0, counted(count, "wave"));
-    let mut listing = Listing { gpu, waves, places, names_all, text };
+    let mut listing = Listing { gpu, waves, backlogs, places, names_all, text };
     for (index, agent) in listing.gpu.agents()?.into_iter().enumerate() {
         listing.agent(index, agent)?;
     }
@@ -104,9 +108,34 @@ fn see_wave(gpu: &mut Gpu, wave: WaveId, waves: &mut Waves) -> Result<()> {
     Ok(gpu.resume_with(wave, false, exceptions)?)
 }
 
+/// A compute queue's packets.
+#[derive(Default)]
+struct Backlog {
+    count: usize,
+    /// The first that have no wave, each with its id and its kernel's address.
+    waveless: Vec<(u64, Packet, Option<u64>)>,
+}
+
+fn backlogs(gpu: &mut Gpu, waves: &Waves, names_all: bool) -> Result<BTreeMap<QueueId, Backlog>> {
+    let running: Vec<_> =
+        waves.keys().filter_map(|&(queue, it)| Some((queue, gpu.dispatch(it?).ok()?.packet_id))).collect();
+    let mut backlogs = BTreeMap::new();
+    for queue in gpu.queues()? {
+        if gpu.queue(queue)?.kind == QueueKind::Aql {
+            let packets = packet::in_queue(gpu, queue)?;
+            let waveless = packets.iter().filter(|&&(id, _)| !running.contains(&(queue, id)));
+            let shown = waveless.take(if names_all { usize::MAX } else { MOST_NAMED });
+            let waveless = shown.map(|&(id, packet)| (id, packet, packet.entry(gpu))).collect();
+            backlogs.insert(queue, Backlog { count: packets.len(), waveless });
+        }
+    }
+    Ok(backlogs)
+}
+
 struct Listing<'g> {
     gpu: &'g mut Gpu,
     waves: Waves,
+    backlogs: BTreeMap<QueueId, Backlog>,
     places: BTreeMap<u64, Location>,
     names_all: bool,
     text: String,
@@ -139,11 +168,10 @@ impl Listing<'_> {
 
     fn queue(&mut self, id: QueueId) -> Result<()> {
         let (number, kind) = self.gpu.queue(id).map(|queue| (queue.driver_id(), queue.kind))?;
+        let backlog = self.backlogs.remove(&id).unwrap_or_default();
         let state = match kind {
-            QueueKind::Aql => match self.gpu.packets(id)?.0 {
-                ids if ids.is_empty() => "compute, idle".into(),
-                ids => format!("compute, {} from {} on", counted(ids.clone().count(), "packet"), ids.start),
-            },
+            QueueKind::Aql if backlog.count == 0 => "compute, idle".into(),
+            QueueKind::Aql => format!("compute, {}", counted(backlog.count, "packet")),
             QueueKind::Sdma | QueueKind::SdmaXgmi => "copies".into(),
             QueueKind::Pm4 | QueueKind::Unknown => "commands".into(),
         };
@@ -153,14 +181,26 @@ impl Listing<'_> {
             let waves = self.waves.remove(&key).unwrap_or_default();
             self.dispatch(key.1, waves)?;
         }
+        for (id, packet, entry) in backlog.waveless {
+            let text = match (packet, entry) {
+                (_, Some(entry)) => format!("dispatch {id}: {}: no waves", self.kernel(entry)),
+                (Packet::Barrier, _) => format!("packet {id}: a barrier"),
+                _ => format!("packet {id}: of another kind"),
+            };
+            self.line(2, &text);
+        }
         Ok(())
+    }
+
+    fn kernel(&self, entry: u64) -> String {
+        let place = &self.places[&entry];
+        place.function.as_ref().map_or(place.to_string(), |(name, _)| name.clone())
     }
 
     fn dispatch(&mut self, id: Option<DispatchId>, mut waves: Vec<Seen>) -> Result<()> {
         let heading = match id.map(|id| self.gpu.dispatch(id)).transpose()? {
             Some(it) => {
-                let entry = &self.places[&it.kernel_entry];
-                let kernel = entry.function.as_ref().map_or(entry.to_string(), |(name, _)| name.clone());
+                let kernel = self.kernel(it.kernel_entry);
                 let (grid, group) = (triple(it.grid_size), triple(it.workgroup_size));
                 format!("dispatch {}: {kernel}, grid {grid}, workgroup {group}", it.packet_id)
             }

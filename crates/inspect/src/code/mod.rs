@@ -160,7 +160,14 @@ pub fn locate<H: Host>(
             let function = image.functions.iter().find(|function| function.holds(address));
             place.function =
                 function.map(|function| (function.label().to_owned(), address - function.address));
-            place.source = function.and_then(|_| lines.at(address));
+            // What the compiler adds, such as a wait, has no line, and serves what comes next.
+            place.source = function.and_then(|function| {
+                (address..)
+                    .step_by(4)
+                    .take(16)
+                    .take_while(|&at| function.holds(at))
+                    .find_map(|at| lines.at(at))
+            });
         }
     }
     Ok(places)

@@ -14,14 +14,12 @@ use wavetap_isa::{Encoding, Instruction, Op, Operand};
 use crate::code::{self, Location};
 use crate::error::{Result, unless_gone};
 use crate::host::Task;
+use crate::packet::{self, Packet};
 use crate::session::{self, Ending, Gpu, Observer, Supervisor};
 use crate::wave::{self, triple};
 use crate::{WaveName, counted};
 
 const PAGE: u64 = 4096;
-const PACKET_SIZE: usize = 64;
-const KERNEL_OBJECT: usize = 32;
-const KERNEL_DISPATCH: u8 = 2;
 
 /// It prints as the report for the user.
 #[derive(Debug)]
@@ -134,21 +132,16 @@ fn culprits(gpu: &mut Gpu, wave: WaveId, pc: u64, violation: Option<Violation>) 
 
 /// Waits until the program has stopped adding to the queue, so that the count holds for a while.
 fn later_launches(gpu: &mut Gpu, dispatch: &Dispatch) -> Result<usize> {
-    let (mut ids, mut packets) = gpu.packets(dispatch.queue)?;
+    let mut packets = packet::in_queue(gpu, dispatch.queue)?;
     for _ in 0..100 {
         thread::sleep(Duration::from_millis(20));
-        let before = ids.end;
-        (ids, packets) = gpu.packets(dispatch.queue)?;
-        if ids.end == before {
+        let before = std::mem::replace(&mut packets, packet::in_queue(gpu, dispatch.queue)?);
+        if packets == before {
             break;
         }
     }
-    let is_same = |packet: &[u8]| {
-        packet[0] == KERNEL_DISPATCH
-            && packet[KERNEL_OBJECT..][..8] == dispatch.kernel_descriptor.to_le_bytes()
-    };
-    let packets = ids.zip(packets.chunks_exact(PACKET_SIZE));
-    Ok(packets.filter(|&(id, packet)| id > dispatch.packet_id && is_same(packet)).count())
+    let same = Packet::Dispatch { descriptor: dispatch.kernel_descriptor };
+    Ok(packets.into_iter().filter(|&(id, packet)| id > dispatch.packet_id && packet == same).count())
 }
 
 impl Fault {

@@ -32,6 +32,9 @@ impl Signals {
             .map_err(|cause| Error::new(format!("cannot wait for signals: {cause}")))?;
         debugger(command, &mut relay).map_err(|error| match error {
             wavetap_inspect::Error::CannotRun(cause) => Error::cannot_run(command.get_program(), &cause),
+            error if error.is_for_lack_of_a_driver() => {
+                Error::new(format!("{error}; on a machine with no AMD GPU, add --virtual-gpu"))
+            }
             error => Error::new(error.to_string()),
         })
     }

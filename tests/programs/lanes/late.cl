@@ -1,0 +1,1 @@
+kernel void stage(global int *out) { *out = 7; }
