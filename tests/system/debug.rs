@@ -278,6 +278,11 @@ mod vgpu_only {
     }
 
     #[test]
+    fn waves_that_are_stepping_when_the_debugger_leaves_run_on() {
+        expect(&ours("leave_in_steps"), &["$SUM\n0 stops", EXITED]);
+    }
+
+    #[test]
     fn an_exit_empties_the_lists_and_settings_still_succeed() {
         let lists = "process_agent: 0\nown process_code_object: 0\nprocess_queue: 0";
         let parts = [

@@ -33,6 +33,7 @@ static const struct {
     SCENARIO(memory_fault),
     SCENARIO(illegal_instruction),
     SCENARIO(attach_to_waves),
+    SCENARIO(leave_in_steps),
     SCENARIO(exit_while_running),
     SCENARIO(exit_while_stopped),
     SCENARIO(many_visits),

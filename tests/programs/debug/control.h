@@ -153,6 +153,24 @@ static void attach_to_waves(void) {
     finish();
 }
 
+// Each debugger leaves while every wave is taking a step. AMD's library fails in that.
+static void leave_in_steps(void) {
+    begin();
+    command(LAUNCH_PROBE);
+    for (int visit = 0; visit < 50; visit++) {
+        find_waves(PROBE_WAVES);
+        for (int i = 0; i < PROBE_WAVES; i++) MUST(wave_stop, waves[i]);
+        await_stops(PROBE_WAVES);
+        for (int i = 0; i < PROBE_WAVES; i++) MUST(wave_resume, waves[i], AMD_DBGAPI_RESUME_MODE_SINGLE_STEP, 0);
+        detach();
+        attach();
+    }
+    command(OPEN_GATE);
+    show_sum();
+    printf("%d stops\n", stops);
+    finish();
+}
+
 static void show_counts(void) {
     for (size_t i = 0; i < COUNT(process_lists); i++) {
         const char *kind = process_lists[i];

@@ -28,7 +28,7 @@ static void watch(uint64_t address, uint64_t size) {
     MUST(set_watchpoint, process, address, size, AMD_DBGAPI_WATCHPOINT_KIND_ALL, &(amd_dbgapi_watchpoint_id_t){0});
 }
 
-// Each visit leaves waves that are running, stopped on request, or stopped by a watchpoint.
+// Each visit leaves waves that are running, stepping, stopped on request, or stopped by a watchpoint.
 static void many_visits(void) {
     start_churning(start);
     size_t fewest_queues = -1, waves_seen = 0, hits = 0;
@@ -46,9 +46,14 @@ static void many_visits(void) {
             WAIT_UNTIL(stops);
             hits++;
         } else if (visit % 2 && all.count) {
-            status_t status = CALL(wave_stop, (wave_t){all.ids[visit % all.count]});
+            wave_t wave = {all.ids[visit % all.count]};
+            status_t status = CALL(wave_stop, wave);
             if (status != OK && status != AMD_DBGAPI_STATUS_ERROR_INVALID_WAVE_ID)
                 fail("a stop gave %s", word(status));
+            if (status == OK && visit % 4 == 3) {
+                handle_events();
+                MUST(wave_resume, wave, AMD_DBGAPI_RESUME_MODE_SINGLE_STEP, 0);
+            }
         }
         detach();
     }
@@ -142,6 +147,7 @@ static void exits_at_any_moment(void) {
         }
         pthread_join(killer, NULL);
         await_end();
+        if (!WIFSIGNALED(target.status) || WTERMSIG(target.status) != SIGKILL) fail("the target ended by itself");
     }
     printf("%d exits\n", count);
 }
