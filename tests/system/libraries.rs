@@ -40,7 +40,7 @@ const LIBRARIES: &[(&str, &[&str], &str)] = &[
     (
         "libwavetap_vgpu.so",
         &[],
-        "amdgpu_* drm* __open* open* fopen* popen access stat* lstat* readdir* closedir ioctl",
+        "amdgpu_* drm* __open* open* fopen* popen access stat* lstat* readdir* closedir ioctl pread* __pread* pwrite*",
     ),
 ];
 

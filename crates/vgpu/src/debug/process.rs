@@ -11,14 +11,13 @@ impl Status {
     /// `None` once the process or thread has given up its memory, as a zombie has.
     pub fn of(id: u32) -> Option<Self> {
         let (path, flags) = (format!("/proc/{id}/status\0"), libc::O_RDONLY | libc::O_CLOEXEC);
-        // SAFETY: the path is a C string, and a new descriptor is ours alone.
-        let mut file = match unsafe { libc::syscall(libc::SYS_openat, libc::AT_FDCWD, path.as_ptr(), flags) }
-        {
-            -1 => return None,
-            fd => unsafe { File::from_raw_fd(fd as i32) },
-        };
+        // SAFETY: the path is a C string.
+        let fd = unsafe { libc::syscall(libc::SYS_openat, libc::AT_FDCWD, path.as_ptr(), flags) };
+        // SAFETY: a new descriptor is ours alone.
+        let mut file = (fd >= 0).then(|| unsafe { File::from_raw_fd(fd as i32) })?;
+        // Through `take`, the file's size is not asked for.
         let mut text = Vec::with_capacity(4096);
-        file.by_ref().take(u64::MAX).read_to_end(&mut text).ok()?;
+        (&mut file).take(u64::MAX).read_to_end(&mut text).ok()?;
         let status = Self(String::from_utf8_lossy(&text).into_owned());
         status.field("VmSize:").is_some().then_some(status)
     }

@@ -88,11 +88,9 @@ impl Socket {
     /// The name that the kernel has picked.
     pub fn picked_name(&self) -> io::Result<[u8; 5]> {
         let mut address = [0u8; NAME_AT + 5];
-        let mut length = address.len() as u32;
+        let (place, mut length) = (address.as_mut_ptr().cast(), address.len() as u32);
         // SAFETY: the address has that length.
-        retried(
-            || unsafe { libc::getsockname(self.fd(), address.as_mut_ptr().cast(), &mut length) } as isize
-        )?;
+        retried(|| unsafe { libc::getsockname(self.fd(), place, &mut length) } as isize)?;
         Ok(std::array::from_fn(|index| address[NAME_AT + index]))
     }
 

@@ -58,10 +58,10 @@ impl Debugging {
     }
 
     pub(super) fn note_new_mapping(&mut self) {
-        if let (Some(port), Some(session)) = (&self.port, &mut self.session) {
-            if std::mem::take(&mut session.has_translations) {
-                port.send(session.caller, &Message::new(Operation::ForgetTranslations, 0));
-            }
+        if let (Some(port), Some(session)) = (&self.port, &mut self.session)
+            && std::mem::take(&mut session.has_translations)
+        {
+            port.send(session.caller, &Message::new(Operation::ForgetTranslations, 0));
         }
     }
 
