@@ -209,7 +209,9 @@ fn clock_check_bounds_each_row_of_a_log_and_refuses_a_bad_one() {
         else {
             panic!("{line}")
         };
-        assert!(start.abs_diff(start_ns(row)) <= error && error < 8_000, "{row}: {line}");
+        // Either row next to the step may have run during it.
+        let widest = if matches!(row, 203 | 204) { 200_000 } else { 8_000 };
+        assert!(start.abs_diff(start_ns(row)) <= error && error < widest, "{row}: {line}");
         assert!((end - start).abs_diff(length_ns(row)) <= length_ns(row) / 1_000 + 32, "{row}: {line}");
     }
 
