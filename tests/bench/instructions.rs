@@ -16,9 +16,12 @@ use crate::worker;
 pub const NAME: &str = "instructions";
 pub const TITLE: &str = "instructions that tracing adds to one call, on the calling thread";
 
-/// A work, the worker's function that does it, and the most that each variant may add. A limit is about
+/// The most that each variant may add.
+type Limits = &'static [(Variant, u64)];
+
+/// A title, a work, the worker's function that does it, and its limits. A limit is about
 /// a tenth above the count. Under valgrind every reading of the clock goes to the kernel, at some 75 more.
-const PATHS: [(&str, Work, &str, &[(Variant, u64)]); 3] = [
+const PATHS: [(&str, Work, &str, Limits); 3] = [
     (
         "HIP launch",
         HIP_LAUNCH,

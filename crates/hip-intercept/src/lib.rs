@@ -4,6 +4,7 @@
 mod callback;
 mod calls;
 mod image;
+mod inner;
 mod library;
 mod workers;
 

@@ -1,12 +1,14 @@
 //! The HIP library of this process. Nothing here starts it.
 #![allow(unsafe_code)]
 
-use std::ffi::{CStr, CString, c_char, c_int};
+use std::ffi::{CStr, CString, c_char, c_int, c_void};
 use std::mem::transmute;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
+use std::ptr::NonNull;
 
 use once_cell::race::OnceBox;
+use wavetap_abi::calls::Api;
 use wavetap_preload::library::{self, Address, Library};
 
 use crate::image::{Image, Import};
@@ -74,6 +76,11 @@ impl Hip {
     /// Whether it offers its dispatch tables to the register library, as AMD's builds do.
     pub fn registers_itself(&self) -> bool {
         self.imports().any(|import| import.name == c"rocprofiler_register_library_api_table")
+    }
+
+    /// A dispatch table that HIP calls through although it doesn't offer it.
+    pub fn inner_table(&self, api: &Api) -> Option<NonNull<c_void>> {
+        crate::inner::table(self, api)
     }
 
     /// Whether a stream of that handle exists. The handle is not followed, and no error is left behind.

@@ -4,7 +4,8 @@
 
 use std::ffi::{CStr, c_char, c_void};
 use std::path::Path;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
+use std::ptr::NonNull;
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 
 use wavetap_hip_intercept::Hip;
 use wavetap_preload::library::{self, Address, Library};
@@ -38,8 +39,8 @@ pub(crate) fn register_library() -> Option<Register> {
 
 impl Register {
     /// The result is of no use: having no tool is normal, and a table is remembered for one that comes later.
-    pub fn offer(&self, hip: &Hip, name: &CStr, table: &'static [AtomicUsize]) {
-        let (mut tables, mut id) = ([table.as_ptr().cast_mut().cast::<c_void>()], 0);
+    pub fn offer(&self, hip: &Hip, name: &CStr, table: NonNull<c_void>) {
+        let (mut tables, mut id) = ([table.as_ptr()], 0);
         // SAFETY: the table is static and writable, and the other pointers outlive the call. The
         // function pointer only shows which library the table is for.
         unsafe { self.0(name.as_ptr(), hip.landmark(), hip.version(), tables.as_mut_ptr(), 1, &mut id) };

@@ -4,6 +4,7 @@
 //! loses no call meanwhile: it waits, as it would in AMD's builds. The wait has an end, because the
 //! tools that are starting may be waiting for that thread.
 
+use std::ptr::NonNull;
 use std::sync::atomic::Ordering::SeqCst;
 use std::sync::atomic::{AtomicBool, AtomicPtr, AtomicU64, AtomicUsize};
 use std::time::{Duration, Instant};
@@ -73,7 +74,9 @@ impl Table {
                 self.fill(targets);
                 // A child that was forked in the middle of the offer has its parent's half-started tools.
                 if let Some(register) = register.filter(|_| owner_before == 0) {
-                    register.offer(hip, self.name, self.words);
+                    // HIP's own table, where it has one, also sees the callers that pass us by.
+                    let table = hip.inner_table(self.api).unwrap_or(NonNull::from(self.words).cast());
+                    register.offer(hip, self.name, table);
                 }
                 self.slots.store(self.first_slot(), SeqCst);
             }

@@ -9,6 +9,8 @@ mod shape;
 mod streams;
 mod workers;
 
+use std::ffi::c_void;
+use std::ptr::NonNull;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 
 use wavetap_abi::hip_tracer::TracerCall;
@@ -23,6 +25,11 @@ use crate::correlation::Cause;
 use crate::{call, context, life};
 
 static STARTED: AtomicBool = AtomicBool::new(false);
+
+/// A table of HIP's calls has been wrapped.
+pub(crate) fn table_wrapped(table: NonNull<c_void>) {
+    callback::note_table(table);
+}
 
 /// The table and the callback both show that HIP has started. Only the first to ask tells the tools.
 pub(crate) fn claim_start() -> bool {

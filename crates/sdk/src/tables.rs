@@ -89,6 +89,9 @@ pub(crate) unsafe fn set(name: &CStr, edition: Edition, tables: &[*mut c_void]) 
     if !life::is_replaying() {
         hsa::attach_if_missed();
     }
+    if name == c"hip" && wrapped[0] == Wrapped::Now {
+        crate::hip::table_wrapped(first);
+    }
     match wrapped[0] {
         Wrapped::Now if name == c"hip" && !crate::hip::claim_start() => {}
         Wrapped::Now => initialization::announce(event, edition),

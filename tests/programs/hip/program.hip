@@ -213,10 +213,15 @@ static void racing_first_calls() {
     for (auto &thread : threads) thread.join();
 }
 
+static void by_name() {
+    HIP(hipInit(0));
+    REQUIRE(reinterpret_cast<hipError_t (*)(int)>(own_function("hipSetDevice"))(77) == hipErrorInvalidDevice);
+}
+
 int main(int argc, char **argv) {
     const scenario scenarios[] = {SCENARIO(calls),   SCENARIO(twins),     SCENARIO(launches),     SCENARIO(each_device),
                                   SCENARIO(streams), SCENARIO(late_tool), SCENARIO(forked_child), SCENARIO(racing_first_calls),
-                                  SCENARIO(configured)};
+                                  SCENARIO(configured), SCENARIO(by_name)};
     REQUIRE(argc == 3);
     code_object = argv[2];
     run_scenario(scenarios, COUNT(scenarios), argv[1]);

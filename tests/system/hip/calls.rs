@@ -8,6 +8,7 @@ on_each_runtime!(any_device:
     each_call_is_reported_once_with_its_arguments,
     a_filter_gives_the_programs_calls_of_that_name_and_not_hips_own,
     the_shim_serves_each_twin_with_its_own_layout,
+    a_call_that_passes_the_shim_by_has_its_result_where_hip_has_a_table_inside,
     first_calls_that_race_are_all_traced,
     a_late_tool_gets_the_calls_and_host_functions_from_then_on,
     every_way_in_gives_the_same_records,
@@ -91,6 +92,13 @@ fn the_shim_serves_each_twin_with_its_own_layout(runtime: Runtime) {
     let newer = if runtime == Runtime::Rocm5_2 { NOT_SUPPORTED } else { 0 };
     assert_eq!(trace.event("newer_twin").number("result"), newer);
     assert_eq!(calls(&Way::Callback.trace(scenario(runtime, "twins"), ""), "record")[..2], older);
+}
+
+fn a_call_that_passes_the_shim_by_has_its_result_where_hip_has_a_table_inside(runtime: Runtime) {
+    let trace = Way::Shim.trace(scenario(runtime, "by_name"), "");
+    assert_eq!(calls(&trace, "record"), ["hipInit", "hipSetDevice"]);
+    let result = only(&trace, "exit", "call", "hipSetDevice").number("result");
+    assert_eq!(result, if runtime == Runtime::Rocm5_2 { 0 } else { 101 });
 }
 
 fn first_calls_that_race_are_all_traced(runtime: Runtime) {

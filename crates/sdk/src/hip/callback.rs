@@ -1,6 +1,8 @@
 //! Connects HIP's own callback, for the calls that come through no dispatch table.
 
 use std::cell::Cell;
+use std::ffi::c_void;
+use std::ptr::NonNull;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::{Relaxed, SeqCst};
 
@@ -10,7 +12,7 @@ use wavetap_hip_intercept::{Callback, Command, Hip, Listener, Needs, uses_worker
 use wavetap_preload::{library, report};
 
 use super::{Visit, claim_start, host_functions, streams, workers};
-use crate::call::Open;
+use crate::call::{self, Open};
 use crate::context::{self, Context};
 use crate::tables::Edition;
 use crate::{initialization, kinds, life};
@@ -47,6 +49,16 @@ fn needs(costly: bool, shimmed: bool) -> Needs {
     }
 }
 
+/// Whether every call comes through a table, those by `dlsym` too.
+static SEES_ALL: AtomicBool = AtomicBool::new(false);
+
+pub(super) fn note_table(table: NonNull<c_void>) {
+    if Hip::find().is_some_and(|hip| library::path_of(table.as_ptr()).is_some_and(|path| path == hip.path()))
+    {
+        SEES_ALL.store(true, SeqCst);
+    }
+}
+
 /// Switches the callback on or off, if HIP has been loaded.
 pub(super) fn update() {
     static USED: AtomicBool = AtomicBool::new(false);
@@ -55,13 +67,18 @@ pub(super) fn update() {
     }
     let Some(hip) = Hip::find() else { return };
     USED.store(true, SeqCst);
-    let Some(callback) = Callback::of(hip, &Sdk) else { return report_if_blind(hip) };
+    // It asks HIP for its calls' names, which may go through a wrapped table.
+    let Some(callback) = call::as_tool(|| Callback::of(hip, &Sdk)) else { return report_if_blind(hip) };
     let shimmed = is_shimmed(hip);
     callback.update(|| {
         let needs = needs(callback.is_costly(), shimmed);
         workers::follow(needs.commands);
         // The callback of a HIP that has tables is left to others where it can be.
-        if hip.registers_itself() { Needs { commands: needs.commands, ..Needs::default() } } else { needs }
+        if hip.registers_itself() || SEES_ALL.load(SeqCst) {
+            Needs { commands: needs.commands, ..Needs::default() }
+        } else {
+            needs
+        }
     });
 }
 
