@@ -17,16 +17,31 @@ fn rig(stride: u32, records: u32, flags: u32) -> Rig {
 }
 
 #[test]
-fn a_raw_buffer_is_checked_by_dword_without_the_scalar_offset() {
-    for records in [100, 10_000] {
+fn a_raw_buffer_is_checked_by_dword_with_the_scalar_offset() {
+    for records in [100, 0x1000 + 100, 0x1000 + 518, 10_000] {
         let mut rig = rig(0, records, 0);
         rig.set(0, |lane| 8 * lane);
         rig.wave.set_scalar(4, 0x1000);
         rig.run("buffer_load_dwordx2 v[2:3], v0, s[0:3], s4 offen offset:8\nbuffer_store_dword v2, v0, s[0:3], 0 offen");
-        let expected = |offset: u32| if offset < records { 0x1000 + offset } else { 0 };
+        let expected = |offset: u32| if 0x1004 + offset <= records { 0x1000 + offset } else { 0 };
         rig.expect(2, |lane| expected(8 * lane + 8));
         rig.expect(3, |lane| expected(8 * lane + 12));
-        assert_eq!(rig.dword(DATA + 104), if records == 100 { 104 } else { 0x1070 });
+        assert_eq!(rig.dword(DATA + 104), if records == 100 { 104 } else { expected(112) });
+    }
+}
+
+#[test]
+fn an_access_must_end_within_the_buffer() {
+    let mut rig = rig(0, 7, 0);
+    rig.write(DATA + 4, &[1, 2, 3, 4]);
+    rig.run(
+        "buffer_load_dword v0, off, s[0:3], 4
+         buffer_load_ushort v1, off, s[0:3], 4
+         buffer_load_ushort v2, off, s[0:3], 6
+         buffer_load_ubyte v3, off, s[0:3], 6",
+    );
+    for (register, value) in [(0, 0), (1, 0x201), (2, 0), (3, 3)] {
+        rig.expect(register, |_| value);
     }
 }
 

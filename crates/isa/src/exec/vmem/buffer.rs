@@ -18,16 +18,27 @@ pub(super) struct Buffer {
     index: Option<Vreg>,
     offset: Option<Vreg>,
     immediate: u32,
-    /// Is neither checked for range nor swizzled.
+    /// Is not swizzled.
     scalar_offset: Source,
     /// A formatted element is in range or not as a whole; others, dword by dword.
     formatted: bool,
+    /// How many bytes must be in range, from the start of each dword.
+    checked_bytes: u32,
 }
 
 impl Buffer {
     #[inline(always)]
     pub(super) fn resource(&self, wave: &Wave) -> Resource {
         Resource::read(wave, self.resource)
+    }
+
+    /// Whether `size` bytes at `offset` are in range. The manual leaves the scalar offset out, but the
+    /// chip counts it in a linear buffer, and rocBLAS relies on that at the edge of a matrix.
+    #[inline(always)]
+    fn holds(&self, wave: &Wave, offset: u32, size: u32) -> bool {
+        let resource = self.resource(wave);
+        let scalar = if resource.is_swizzled() { 0 } else { self.scalar_offset.read(wave) };
+        u64::from(scalar) + u64::from(offset) + u64::from(size) <= resource.records().into()
     }
 
     #[inline(always)]
@@ -41,12 +52,12 @@ impl Addressing for Buffer {
         let resource = self.resource(wave);
         let index = lane_value(wave, self.index, lane);
         let offset = lane_value(wave, self.offset, lane).wrapping_add(self.immediate);
-        let checked = match (self.index, resource.stride()) {
-            (None, _) if resource.adds_lane() => None,
-            (Some(_), 1..) => Some(index),
-            _ => Some(offset.saturating_add(if self.formatted { 0 } else { byte & !3 })),
+        let in_range = match (self.index, resource.stride()) {
+            (None, _) if resource.adds_lane() => true,
+            (Some(_), 1..) => index < resource.records(),
+            _ => self.holds(wave, offset, self.checked_bytes + if self.formatted { 0 } else { byte & !3 }),
         };
-        if checked.is_some_and(|position| position >= resource.records()) {
+        if !in_range {
             return Location::Nowhere;
         }
         let (mut index, mut stride) = (u64::from(index), u64::from(resource.stride()));
@@ -78,8 +89,7 @@ impl Addressing for Buffer {
             }
             (false, false) => {
                 let last = offsets.0.iter().fold(0, |last, offset| last.max(*offset));
-                (last.saturating_add((size - 1) & !3) < resource.records())
-                    .then(|| Pattern::linear(self.start(wave)))
+                self.holds(wave, last, size).then(|| Pattern::linear(self.start(wave)))
             }
             _ => None,
         }
@@ -100,12 +110,21 @@ pub(in crate::exec) fn prepare(instruction: &Instruction) -> Option<Step> {
         immediate: instruction.offset as u32,
         scalar_offset: Source::new(&instruction.soffset)?,
         formatted: name.contains("_format_"),
+        checked_bytes: checked_bytes(name),
     };
     match instruction.op {
         Op::buffer_store_lds_dword => Some(store_from_lds(buffer, instruction.offset)),
         _ if buffer.formatted => format::prepare(instruction, name, buffer),
         _ => common(instruction, name, buffer),
     }
+}
+
+/// `name` is such as `load_ushort`. Of a formatted element only the start is checked.
+fn checked_bytes(name: &str) -> u32 {
+    [("byte", 1), ("_format_", 1), ("short", 2)]
+        .into_iter()
+        .find_map(|(part, bytes)| name.contains(part).then_some(bytes))
+        .unwrap_or(4)
 }
 
 fn store_from_lds(buffer: Buffer, offset: i32) -> Step {
