@@ -160,6 +160,9 @@ fn a_full_disk_is_reported_and_the_command_runs_on() {
 }
 
 fn an_old_runtime_is_named_and_runs_undisturbed() {
+    let recent = lanes("face 0 trace").arg(work(Runtime::Rocm6_3)).arg("face").succeed();
+    assert_eq!(lines(&recent).last().unwrap().instruction, "s_endpgm");
+
     let outcome = lanes("face 0 trace").arg(work(Runtime::Rocm5_2)).arg("face").finish();
     assert!(matches!(outcome.reports()[..], [report] if report.contains("ROCm 7")), "{outcome}");
     assert!(outcome.status.code() == Some(2) && outcome.stdout.starts_with("face: 6 7 8 "), "{outcome}");

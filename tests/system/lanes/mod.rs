@@ -1,4 +1,4 @@
-//! `wavetap lanes`, `wavetap waves` and `wavetap run --on-fault`. Debugging needs ROCm 7.
+//! `wavetap lanes`, `wavetap waves` and `wavetap run --on-fault`.
 
 /// Makes a test of each named function. They need a driver with the debug interface, and gfx90a's code.
 macro_rules! debugged {
