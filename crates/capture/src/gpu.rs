@@ -78,8 +78,15 @@ pub fn subscribe(recording: Context, traced: Traced) -> Result<()> {
         })?;
     }
     if traced.has(Traced::COPY) {
-        let copy = |event: Event<'_>| if event.enters() { copy_begins(event) } else { copy_ends(&event) };
-        recording.on(ROCPROFILER_CALLBACK_TRACING_MEMORY_COPY, &[], copy)?;
+        recording.on(ROCPROFILER_CALLBACK_TRACING_MEMORY_COPY, &[], |event| {
+            if event.enters() {
+                copy_begins(event);
+            } else if event.exits() {
+                copy_ends(&event);
+            } else {
+                copy_is_refused(&event);
+            }
+        })?;
     }
     Ok(())
 }
@@ -162,6 +169,13 @@ fn copy_begins(event: Event<'_>) {
         };
         lane.push(time::quick_ns(), *event.slot, record);
     });
+}
+
+/// That is no error of the program's: HIP 7 tries engines that an MI200 reserves, and then uses a kernel.
+fn copy_is_refused(event: &Event<'_>) {
+    let record = record::TransferEnd { untimed: record::REFUSED, ..Default::default() };
+    recorder::end(|lane| lane.push(time::quick_ns(), *event.slot, record));
+    standby::work_ends();
 }
 
 fn copy_ends(event: &Event<'_>) {

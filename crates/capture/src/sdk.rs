@@ -55,6 +55,11 @@ impl<'a> Event<'a> {
     }
 
     #[inline(always)]
+    pub fn exits(&self) -> bool {
+        self.record.phase == ROCPROFILER_CALLBACK_PHASE_EXIT
+    }
+
+    #[inline(always)]
     pub fn operation(&self) -> u32 {
         self.record.operation as u32
     }

@@ -57,16 +57,11 @@ pub(crate) fn enqueue(job: &mut Job, copy: &MemoryCopy) -> bool {
 /// The copy never began, so it gets its second callback at once, with no times, and no record.
 pub(crate) fn refused(job: &Job, copy: &MemoryCopy) {
     for (context, external, kept) in job::listeners(job) {
-        // The capture's callbacks are for the harvest alone.
-        if !context.completes_directly.load(std::sync::atomic::Ordering::Relaxed) {
-            let event = job::event(job, CALLBACKS, direction(copy).0, external);
-            context.call(
-                &event,
-                ROCPROFILER_CALLBACK_PHASE_EXIT,
-                payload(&mut callback_data(job, copy)),
-                &mut user_data(kept),
-            );
-        }
+        // The capture takes an exit for a completion.
+        let direct = context.completes_directly.load(std::sync::atomic::Ordering::Relaxed);
+        let phase = if direct { ROCPROFILER_CALLBACK_PHASE_NONE } else { ROCPROFILER_CALLBACK_PHASE_EXIT };
+        let event = job::event(job, CALLBACKS, direction(copy).0, external);
+        context.call(&event, phase, payload(&mut callback_data(job, copy)), &mut user_data(kept));
     }
 }
 

@@ -108,6 +108,9 @@ records! {
     ScratchEnd = 31 { bytes }
 }
 
+/// The `untimed` of a copy that the runtime refused to begin. Such a copy is no event.
+pub const REFUSED: u64 = 2;
+
 /// The bits of an end's `signals`: the work may have waited for other work, and other work for it.
 pub const MAY_HAVE_WAITED: u64 = 1;
 pub const MAY_BE_AWAITED: u64 = 2;

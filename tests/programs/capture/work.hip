@@ -210,6 +210,17 @@ static void outstanding() {
     steps(3);
 }
 
+static void there_and_back() {
+    const size_t size = 1 << 16;
+    void *on_gpu, *pinned;
+    HIP(hipMalloc(&on_gpu, size));
+    HIP(hipHostMalloc(&pinned, size));
+    std::vector<char> pageable(size);
+    HIP(hipMemcpyAsync(on_gpu, pinned, size, hipMemcpyHostToDevice));
+    HIP(hipMemcpyAsync(pageable.data(), on_gpu, size, hipMemcpyDeviceToHost));
+    HIP(hipDeviceSynchronize());
+}
+
 int main(int argc, char **argv) {
     arguments = argv;
     number = argc > 2 ? atol(argv[2]) : 0;
@@ -218,6 +229,7 @@ int main(int argc, char **argv) {
     std::map<std::string, void (*)()> cases{
         {"steps", [] { steps(number); }},
         {"tour", tour},
+        {"there-and-back", there_and_back},
         {"victim", victim},
         {"hang", [] { steps(3), endless<<<1, 1>>>(), HIP(hipStreamSynchronize(nullptr)); }},
         {"_exit", [] { steps(5), _exit(4); }},

@@ -146,3 +146,14 @@ mod vgpu_only {
         assert!(outcome.reports()[1].starts_with(&format!("{lost} overwritten events")), "{outcome}");
     }
 }
+
+on_each_runtime!(vgpu_only: a_copy_that_the_runtime_refuses_is_no_event);
+
+/// HIP 7 gives the second copy to the engine of the first, which ROCr refuses on an MI200.
+fn a_copy_that_the_runtime_refuses_is_no_event(runtime: Runtime) {
+    let outcome = traced().arg(work(runtime)).arg("there-and-back").gpus(1).with_truth().succeed();
+    let process = only_process(&outcome);
+    let copies = process.events().unwrap().filter(|event| matches!(event, Event::Copy(_))).count();
+    assert_eq!(copies, outcome.truth().iter().filter(|row| row.kind == Kind::Copy).count(), "{outcome}");
+    assert!(!outcome.stderr.contains("unfinished"), "{outcome}");
+}

@@ -29,6 +29,7 @@ export! {
     // For the capture alone, and in no header: the context's completion callbacks run inside the
     // harvest, before the program learns of the completion, and must neither block nor call the
     // runtime. Their data is followed by the error bound of its times, and by their `Timing`.
+    // A copy that the runtime refuses gets a callback with no phase instead, on its own thread.
     fn wavetap_complete_directly(id: Id) {
         configurable(id)?.completes_directly.store(true, std::sync::atomic::Ordering::SeqCst);
         Ok(())

@@ -29,6 +29,12 @@ impl End {
         R::from_fields(&fields)
     }
 
+    /// Whether this, as the end of `event`, says that it never began.
+    #[inline]
+    pub fn withdraws(self, event: &Event) -> bool {
+        matches!(event, Event::Copy(_)) && self.get::<record::TransferEnd>().untimed == record::REFUSED
+    }
+
     /// Work can't start before it is enqueued, so a start that says otherwise is moved.
     fn outcome(self, enqueue_ns: u64) -> Outcome {
         let record::DispatchEnd { duration_ns, error_ns, untimed, .. } = self.get();

@@ -111,8 +111,11 @@ impl<'a> Events<'a> {
         };
         let mut late_end = None;
         if let Some(((_, end), rest)) = self.late.split_first().filter(|late| late.0.0 == number) {
-            end.apply(event, self.tables);
             (self.late, late_end) = (rest, Some(end));
+            if end.withdraws(event) {
+                return;
+            }
+            end.apply(event, self.tables);
         }
         if end_may_be_overwritten(event, self.horizon_ns) {
             return;

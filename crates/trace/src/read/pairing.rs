@@ -85,6 +85,21 @@ impl<'a> Pairing<'a> {
     /// It is lent, because copying events is much of the cost of reading them.
     #[inline]
     pub fn next(&mut self, reading: &mut impl Reading) -> Option<(u64, &mut Event)> {
+        self.advance(reading)?;
+        while self.current_is_withdrawn() {
+            self.advance(reading)?;
+        }
+        Some((self.first, self.window.front_mut()?))
+    }
+
+    #[inline]
+    fn current_is_withdrawn(&self) -> bool {
+        let Some(event @ Event::Copy(_)) = self.current() else { return false };
+        !event.in_flight() && self.current_end().is_some_and(|end| end.withdraws(event))
+    }
+
+    #[inline(always)]
+    fn advance(&mut self, reading: &mut impl Reading) -> Option<()> {
         if std::mem::take(&mut self.lent) {
             self.window.pop_front();
             self.first += 1;
@@ -99,9 +114,8 @@ impl<'a> Pairing<'a> {
                 PeekMut::pop(top);
             }
         }
-        let event = self.window.front_mut()?;
-        self.lent = true;
-        Some((self.first, event))
+        self.lent = !self.window.is_empty();
+        self.lent.then_some(())
     }
 
     /// The event that `next` gave last.

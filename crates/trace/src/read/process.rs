@@ -69,7 +69,9 @@ impl Reading for Survey {
         if let Some(mut event) = self.outlasting.remove(&number) {
             end.apply(&mut event, &self.tables);
             self.late.push((number, end));
-            self.count(&event);
+            if !end.withdraws(&event) {
+                self.count(&event);
+            }
         }
     }
 }

@@ -90,3 +90,24 @@ fn a_flight_recorder_that_is_running_reads_the_same_each_time_and_has_no_holes()
     assert_eq!(events(&still), before);
     assert!(std::fs::metadata(writer.path()).unwrap().len() <= (128 + 64 + 4) << 10);
 }
+
+#[test]
+fn a_refused_copy_is_no_event_however_late_its_refusal_comes() {
+    for marks_between in [0, 70_000] {
+        let folder = tempfile::tempdir().unwrap();
+        let writer = Writer::create(&Settings::new(folder.path().into()), &Identity::default()).unwrap();
+        let mut lane = writer.lane(1);
+        for bytes in 1..=4 {
+            lane.push(bytes, bytes, record::Transfer { bytes, ..Default::default() });
+        }
+        (0..marks_between).for_each(|id| lane.push_text(5, id, record::Mark {}, b"between"));
+        for (id, untimed) in [(1, record::REFUSED), (2, record::REFUSED), (3, 1), (4, record::REFUSED)] {
+            lane.push(6, id, record::TransferEnd { untimed, ..Default::default() });
+        }
+        drop(lane);
+        let process = only_process(folder.path());
+        let copy = |event| if let Event::Copy(it) = event { Some((it.bytes, it.outcome)) } else { None };
+        assert_eq!(Vec::from_iter(events(&process).into_iter().filter_map(copy)), [(3, Outcome::Untimed)]);
+        assert_eq!((process.counts.copies, process.counts.unfinished_copies), (1, 0));
+    }
+}
