@@ -8,6 +8,7 @@ import numpy
 from answers import require_close
 
 generator = numpy.random.default_rng(1)
+MARGIN = 4096
 TOLERANCES = {"float16": 2e-3, "float32": 1e-5, "complex64": 1e-5}
 
 
@@ -22,10 +23,18 @@ def flat(array):
     return cupy.asnumpy(array).ravel().tolist()
 
 
+def on_gpu(array):
+    """Floats lie between NaNs, so that a kernel which reads beyond them gets a wrong result."""
+    if array.dtype.kind not in "fc":
+        return cupy.asarray(array)
+    padded = numpy.pad(array.ravel(), MARGIN, constant_values=numpy.nan)
+    return cupy.asarray(padded)[MARGIN:-MARGIN].reshape(array.shape)
+
+
 def agree(what, function, *arrays):
     """`function` takes either module, and then arrays of that module."""
     wanted = function(numpy, *arrays)
-    found = function(cupy, *map(cupy.asarray, arrays))
+    found = function(cupy, *map(on_gpu, arrays))
     exact = wanted.dtype.kind in "biu"
     tolerance = 0 if exact else TOLERANCES.get(wanted.dtype.name, 1e-12)
     require_close(f"{what} of {arrays[0].dtype}", flat(found), flat(wanted), tolerance)
@@ -53,7 +62,7 @@ def sorting():
 
 def blas():
     for dtype in ("float32", "float64", "complex64", "complex128"):
-        for height, depth, width in [(64, 64, 64), (67, 45, 131)]:
+        for height, depth, width in [(64, 64, 64), (31, 29, 28), (67, 45, 131)]:
             a, b = normal(dtype, height, depth), normal(dtype, depth, width)
             agree("product", lambda _, a, b: a @ b, a, b)
             agree("product with a transpose", lambda _, a: a.T @ a, a)
@@ -80,7 +89,7 @@ def narrow_blas():
         alpha, beta = (ctypes.c_void_p(factor.ctypes.data) for factor in factors)
         for m, k, n in [(64, 64, 64), (67, 45, 131)]:
             a, b, c = (generator.integers(-3, 4, s) for s in [(m, k), (k, n), (m, n)])
-            left, right = (cupy.asarray(x.astype(source)) for x in (a, b))
+            left, right = (on_gpu(x.astype(source)) for x in (a, b))
             out = cupy.asarray(c.astype(result))
             # rocBLAS stores columns, so it computes the transpose.
             status = rocblas.rocblas_gemm_ex(

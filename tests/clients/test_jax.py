@@ -9,6 +9,7 @@ import json
 import sys
 from functools import partial
 
+import traced
 import truth
 from harness import HERE, search_path
 from truth import Span, require_equal
@@ -18,14 +19,32 @@ def tests(client):
     yield "profiles truly", partial(the_profile_is_true, client, [])
     shim = client.stage / "lib/libwavetap_hip.so"
     yield "profiles truly with the shim", partial(the_profile_is_true, client, [shim])
+    yield "agrees with its CPU back end, with a true trace", partial(cpu_agrees, client)
+
+
+def jax_variables(client):
+    return {
+        **client.python_variables(),
+        "LD_LIBRARY_PATH": search_path(client.stage / "lib", client.libraries),
+        "JAX_PLATFORMS": "rocm,cpu",
+        "XLA_PYTHON_CLIENT_PREALLOCATE": "false",
+    }
+
+
+def cpu_agrees(client, folder):
+    variables = {
+        **jax_variables(client),
+        # Tuning runs hundreds of kernels.
+        "XLA_FLAGS": "--xla_gpu_autotune_level=0",
+        "MIOPEN_USER_DB_PATH": folder,
+        "MIOPEN_CUSTOM_CACHE_DIR": folder,
+    }
+    traced.run(client, folder, "7", ["jax_answers.py"], variables)
 
 
 def the_profile_is_true(client, preload, folder):
     variables = {
-        **client.python_variables(),
-        "LD_LIBRARY_PATH": search_path(client.stage / "lib", client.libraries),
-        "JAX_PLATFORMS": "rocm",
-        "XLA_PYTHON_CLIENT_PREALLOCATE": "false",
+        **jax_variables(client),
         "TF_CPP_MIN_LOG_LEVEL": "0",
         "TF_CPP_VMODULE": "rocm_tracer=1",
     }
