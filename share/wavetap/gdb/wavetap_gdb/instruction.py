@@ -37,7 +37,7 @@ class Operand(NamedTuple):
 class Instruction:
     def __init__(self, address: int, size: int, text: str) -> None:
         self.address, self.end = address, address + size
-        self.text = re.split("#|//|;", text)[0].strip()
+        self.text: str = re.split("#|//|;", text)[0].strip()
         self.mnemonic, _, self._rest = self.text.partition(" ")
         self.is_barrier = self.mnemonic == "s_barrier"
         self.is_call = self.mnemonic in CALLS
