@@ -6,9 +6,7 @@ import sys
 sys.path.insert(0, os.path.dirname(os.path.realpath(__file__)))
 try:
     import wavetap_gdb.command
-    import wavetap_gdb.frames
 finally:
     del sys.path[0]
 
 wavetap_gdb.command.Command()
-wavetap_gdb.frames.guard()

@@ -1,4 +1,4 @@
-"""The lane trace inside GDB. Only `command` and `dbgapi` need GDB to run."""
+"""The lane trace inside GDB. `command`, `dbgapi`, `frames` and `launches` need GDB."""
 
 
 class TraceError(Exception):

@@ -9,13 +9,11 @@ from typing import Any
 
 import gdb  # type: ignore[import-not-found, import-untyped, unused-ignore]
 
-from . import TraceError, arguments, code_object, dbgapi
+from . import TraceError, arguments, code_object, dbgapi, frames, launches
 from .listing import Listing
 from .recorder import Recorder, Wave
 from .symbol import Fit, Function
 
-# GDB's thread id of a wave is (pid, 1, the library's handle).
-WAVE_MARK = 1
 FAULTS = {
     "SIGSEGV": "memory violation",
     "SIGBUS": "address error",
@@ -29,9 +27,19 @@ def _say(message: object) -> None:
     gdb.write(f"amdgpu_trace: {message}\n", gdb.STDERR)
 
 
+@functools.cache
+def _is_rocgdb() -> bool:
+    """AMD's fork unwinds waves and holds new ones by itself."""
+    try:
+        gdb.execute("help info dispatches", to_string=True)
+    except gdb.error:
+        return False
+    return True
+
+
 def _selected_wave() -> Wave | None:
     thread = gdb.selected_thread()
-    if thread is None or thread.ptid[1] != WAVE_MARK:
+    if thread is None or not dbgapi.is_wave(thread.ptid):
         return None
     return dbgapi.wave(thread.ptid[2])
 
@@ -97,6 +105,8 @@ class Stop(gdb.Breakpoint):  # type: ignore[misc]
         self.trace, self.listing, self.address = trace, listing, address
 
     def stop(self) -> bool:
+        if not _is_rocgdb():
+            launches.hold(gdb.selected_thread())
         return not self.trace.arrive(self)
 
 
@@ -232,6 +242,8 @@ run at once, each with its own FILE."""
     def __init__(self) -> None:
         super().__init__("amdgpu_trace", gdb.COMMAND_RUNNING, gdb.COMPLETE_SYMBOL)
         self._traces: dict[str, Trace] = {}
+        if not _is_rocgdb():
+            frames.guard()
         gdb.events.new_objfile.connect(self._loaded)
         gdb.events.free_objfile.connect(self._unloaded)
         gdb.events.stop.connect(self._stopped)

@@ -1,4 +1,4 @@
-"""Queries of GDB's own debugger library, for what GDB doesn't pass on to Python."""
+"""Calls of GDB's own debugger library, for what GDB doesn't offer to Python."""
 
 from __future__ import annotations
 
@@ -19,10 +19,15 @@ CODE_OBJECT_INFO_PROCESS = 1
 CODE_OBJECT_INFO_URI_NAME = 2
 CODE_OBJECT_INFO_LOAD_ADDRESS = 3
 DISPATCH_INFO_OS_QUEUE_PACKET_ID = 5
+WAVE_INFO_STATE = 1
 WAVE_INFO_DISPATCH = 5
 WAVE_INFO_QUEUE = 6
+WAVE_INFO_PROCESS = 8
 WAVE_INFO_WORKGROUP_COORD = 12
 WAVE_INFO_WAVE_NUMBER_IN_WORKGROUP = 13
+WAVE_STATE_RUN = 1
+WAVE_CREATION_NORMAL = 0
+WAVE_CREATION_STOP = 1
 
 LONGEST_INSTRUCTION = 20
 INSTRUCTION_ALIGNMENT = 4
@@ -73,6 +78,29 @@ def code_objects(pid: int) -> Iterator[CodeObject]:
             uri = _info("code_object", handle, CODE_OBJECT_INFO_URI_NAME, c_void_p)
             address = _info("code_object", handle, CODE_OBJECT_INFO_LOAD_ADDRESS)
             yield CodeObject(handle, _take_text(uri), address.value)
+
+
+def is_wave(ptid: tuple[int, int, int]) -> bool:
+    """GDB's thread id of a wave is (pid, 1, the library's handle)."""
+    return ptid[1] == 1 and ptid[2] != 0
+
+
+def process_of(handle: int) -> int:
+    return int(_info("wave", handle, WAVE_INFO_PROCESS).value)
+
+
+def runs_freely(handle: int) -> bool:
+    try:
+        return bool(
+            _info("wave", handle, WAVE_INFO_STATE, c_int).value == WAVE_STATE_RUN
+        )
+    except TraceError:
+        return False
+
+
+def hold_new_waves(process: int, is_held: bool) -> None:
+    mode = WAVE_CREATION_STOP if is_held else WAVE_CREATION_NORMAL
+    _call("process_set_wave_creation", c_uint64(process), mode)
 
 
 def wave(handle: int) -> Wave | None:

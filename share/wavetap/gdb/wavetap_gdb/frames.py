@@ -32,8 +32,4 @@ class _Outermost(gdb.unwinder.Unwinder):  # type: ignore[misc]
 
 
 def guard() -> None:
-    """Leaves ROCgdb alone, which has its own way to unwind waves."""
-    try:
-        gdb.execute("help info dispatches", to_string=True)
-    except gdb.error:
-        gdb.unwinder.register_unwinder(None, _Outermost("wavetap"), replace=True)
+    gdb.unwinder.register_unwinder(None, _Outermost("wavetap"), replace=True)
