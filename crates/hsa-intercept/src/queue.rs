@@ -8,6 +8,7 @@
 //! `read ≤ real write index ≤ published ≤ reserved` holds unless something moves the real index
 //! without us. Then the queue is let go, and all calls pass through.
 
+use std::ops::Range;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release, SeqCst};
 
@@ -97,11 +98,14 @@ impl HeldIndex {
     /// Gives the real index back to the program. Returns whether this call did it.
     #[cold]
     pub fn let_go(&self, raw: RawQueue) -> bool {
-        let reserved = self.reserved.fetch_or(LET_GO, SeqCst);
-        if reserved & LET_GO == 0 {
-            raw.write_index().fetch_max(reserved, SeqCst);
-        }
-        reserved & LET_GO == 0
+        // Whoever sees the mark reserves on the real index, so that must be past every slot given out.
+        let mark = |reserved| {
+            (reserved & LET_GO == 0).then(|| {
+                raw.write_index().fetch_max(reserved, SeqCst);
+                reserved | LET_GO
+            })
+        };
+        self.reserved.fetch_update(SeqCst, SeqCst, mark).is_ok()
     }
 
     /// The write index as the program knows it. `None` if the queue has been let go.
@@ -264,21 +268,38 @@ impl HeldIndex {
     /// Moves the real index over every prepared packet that has no gap before it, and must follow
     /// each [`prepare`](Self::prepare). If it moved, returns the last index, which the caller must ring for.
     pub fn publish(&self, raw: RawQueue) -> Option<u64> {
+        self.move_real_index(raw).map(|passed| passed.end - 1)
+    }
+
+    /// As [`publish`](Self::publish), for a thread that has just reserved `own` and will ring for that
+    /// itself. The threads of the other packets may have rung already.
+    pub fn publish_around(&self, raw: RawQueue, own: Range<u64>) -> Option<u64> {
+        let passed = self.move_real_index(raw)?;
+        if passed.end > own.end {
+            Some(passed.end - 1)
+        } else {
+            (passed.start < own.start).then(|| passed.end.min(own.start) - 1)
+        }
+    }
+
+    /// From the first to the last packet that this call has moved it over.
+    fn move_real_index(&self, raw: RawQueue) -> Option<Range<u64>> {
         let prepared = |&index: &u64| {
             let (slot, lap) = self.slot(index);
             slot.load(SeqCst) == Stamp::new(lap, Stage::Prepared, 0).0
         };
-        let mut last = None;
+        let mut passed = None::<Range<u64>>;
         loop {
             let end = self.published();
             // This is also the fence between `prepare`'s store and the look at the next stamp, which
             // another thread may have set while that store was on its way.
-            if raw.write_index().fetch_max(end, SeqCst) < end {
-                last = Some(end - 1);
+            let before = raw.write_index().fetch_max(end, SeqCst);
+            if before < end {
+                passed = Some(passed.map_or(before, |passed| passed.start)..end);
             }
             let Some(next) = (end..end + self.size()).take_while(prepared).last() else {
                 if self.published() == end {
-                    return last;
+                    return passed;
                 }
                 continue;
             };
@@ -385,6 +406,51 @@ mod tests {
         assert_eq!((index.let_go(raw), index.let_go(raw)), (true, false));
         assert_eq!(raw.write_index().load(SeqCst), 3);
         assert_eq!(index.add(1, 1), None);
+    }
+
+    #[test]
+    fn a_reservation_that_moves_the_real_index_over_others_packets_rings_for_them() {
+        let (raw, index) = held(8, 0);
+        let reserve_unread = || {
+            let own = add(&index, 2, 1);
+            assert!(index.pass_unread(own, own + 1));
+            index.publish_around(raw, own..own + 1)
+        };
+        assert_eq!(reserve_unread(), None);
+
+        // This thread is preempted before it publishes, and will then find nothing to ring for.
+        raw.fill(add(&index, 1, 1));
+        assert!(index.prepare(raw, Claim::Below(2), |_, _, _| {}));
+        assert_eq!((reserve_unread(), index.publish(raw)), (Some(1), None));
+
+        let (own, later) = (add(&index, 2, 1), add(&index, 1, 1));
+        raw.fill(later);
+        assert_eq!(ring(raw, &index, Claim::OwnedBy(1)), (vec![(later, 1)], None));
+        assert!(index.pass_unread(own, later));
+        assert_eq!(index.publish_around(raw, own..later), Some(later));
+    }
+
+    #[test]
+    fn no_slot_is_given_out_twice_while_a_queue_is_let_go() {
+        let queues: Vec<_> = (0..300).map(|_| held(4, 0)).collect();
+        let arrivals = AtomicU64::new(0);
+        let reserve_in_each = |thread| {
+            let reserve = |(raw, index): &(RawQueue, HeldIndex)| {
+                let both = arrivals.fetch_add(1, SeqCst) | 1;
+                for _ in (0..100_000).take_while(|_| arrivals.load(SeqCst) <= both) {}
+                let before = index.add_one(thread);
+                index.let_go(*raw);
+                before.into_iter().chain([raw.write_index().fetch_add(1, SeqCst)]).collect::<Vec<_>>()
+            };
+            queues.iter().map(reserve).collect::<Vec<_>>()
+        };
+        let (theirs, ours) = std::thread::scope(|scope| {
+            let (other, ours) = (scope.spawn(|| reserve_in_each(1)), reserve_in_each(2));
+            (other.join().unwrap(), ours)
+        });
+        for (theirs, ours) in theirs.iter().zip(&ours) {
+            assert!(ours.iter().all(|slot| !theirs.contains(slot)), "{ours:?} {theirs:?}");
+        }
     }
 
     #[test]

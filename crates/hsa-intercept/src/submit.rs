@@ -33,8 +33,7 @@ pub(crate) fn reserved(queue: &Queue, raw: RawQueue, start: u64, end: u64) {
     } else if !queue.index.pass_unread(start, end) {
         queue.let_go();
     }
-    // Packets behind these slots may have been waiting for them, and their threads have rung already.
-    if let Some(last) = queue.index.publish(raw).filter(|&last| last >= end) {
+    if let Some(last) = queue.index.publish_around(raw, start..end) {
         runtime::ring_doorbell(raw, last);
     }
 }
