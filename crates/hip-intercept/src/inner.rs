@@ -45,6 +45,13 @@ pub(crate) fn table(hip: &Hip, api: &Api) -> Option<NonNull<c_void>> {
     }
 }
 
+/// The function that is in a slot of that table now.
+pub(crate) fn function(hip: &Hip, api: &Api, slot: usize) -> Option<usize> {
+    // SAFETY: the table starts with its size, and HIP is never unloaded.
+    let slots = unsafe { wavetap_calls::leading_size_slots(table(hip, api)?) };
+    Some(slots.get(slot)?.load(Relaxed)).filter(|&function| function != 0)
+}
+
 /// Where the `call` goes, from the start of `code`, that is soon followed by `mov rax, [rax + offset]`.
 fn getter(code: &[u8], offset: usize) -> Option<isize> {
     const CALL: u8 = 0xe8;

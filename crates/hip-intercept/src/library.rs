@@ -83,6 +83,11 @@ impl Hip {
         crate::inner::table(self, api)
     }
 
+    /// What a slot of the [inner table](Self::inner_table) holds now.
+    pub fn inner_function(&self, api: &Api, slot: usize) -> Option<usize> {
+        crate::inner::function(self, api, slot)
+    }
+
     /// Whether a stream of that handle exists. The handle is not followed, and no error is left behind.
     pub fn has_stream(&self, stream: u64) -> bool {
         type DeviceOf = unsafe extern "C" fn(u64) -> c_int;

@@ -5,7 +5,7 @@ use std::ffi::{CStr, c_char};
 use std::ptr::NonNull;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 
-use wavetap_abi::calls::{Api, Call, Class};
+use wavetap_abi::calls::{Api, Call, Class, HIP_RUNTIME};
 use wavetap_abi::foreign::hipChannelFormatDesc;
 use wavetap_hip_intercept::Hip;
 use wavetap_preload::library::{self, Address};
@@ -38,8 +38,17 @@ pub(crate) fn have_a_table(hip: &Hip) -> bool {
     hip.registers_itself() || next(hip, c"hipApiName").is_some_and(is_in_a_shim)
 }
 
+/// What HIP's `export` of that name leads to through its inner table, which is still to be wrapped.
+fn behind_inner_table(hip: &Hip, name: &CStr, export: Address) -> Option<usize> {
+    if have_a_table(hip) || hip.symbol(name) != Some(export) {
+        return None;
+    }
+    let has_name = |call| names::of(&HIP_RUNTIME, call).iter().any(|known| **known == *name);
+    hip.inner_function(&HIP_RUNTIME, HIP_RUNTIME.calls.iter().position(has_name)?)
+}
+
 /// HIP calls some of its own exports, and the loader has sent those calls here. They are not the
-/// program's, so they go back to where they would have gone.
+/// program's, so they go back to where they would have gone, past any table.
 pub(crate) fn release_hips_own_calls(hip: &Hip) {
     static DONE: AtomicBool = AtomicBool::new(false);
     if DONE.swap(true, SeqCst) {
@@ -49,8 +58,10 @@ pub(crate) fn release_hips_own_calls(hip: &Hip) {
     for import in hip.imports().filter(|import| may_be_ours(import.name)) {
         let comes_here = library::global_symbol(import.name).is_some_and(is_in_a_shim);
         let Some(target) = next(hip, import.name).filter(|_| comes_here) else { continue };
+        let target =
+            behind_inner_table(hip, import.name, target).unwrap_or(target.as_ptr().expose_provenance());
         // SAFETY: the target is a definition of that name, and only one thread gets here.
-        if let Err(cause) = unsafe { import.redirect(target.as_ptr().expose_provenance()) } {
+        if let Err(cause) = unsafe { import.redirect(target) } {
             report!("HIP's own calls of {:?} will be traced as the program's: {cause}", import.name);
         }
     }

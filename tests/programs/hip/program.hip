@@ -15,6 +15,7 @@
 extern "C" {
 __global__ void tagged() {}
 __global__ void never_launched() {}
+__device__ int variable;
 }
 
 static const char *code_object;
@@ -218,10 +219,19 @@ static void by_name() {
     REQUIRE(reinterpret_cast<hipError_t (*)(int)>(own_function("hipSetDevice"))(77) == hipErrorInvalidDevice);
 }
 
+// HIP serves these with calls of its own exports: hipMemcpyAsync and hipMemGetInfo.
+static void served_by_exports() {
+    int value;
+    void *too_much;
+    HIP(hipMemcpyFromSymbolAsync(&value, HIP_SYMBOL(variable), sizeof value, 0, hipMemcpyDeviceToHost, nullptr));
+    HIP(hipDeviceSynchronize());
+    REQUIRE(hipMalloc(&too_much, size_t(1) << 50) != hipSuccess);
+}
+
 int main(int argc, char **argv) {
     const scenario scenarios[] = {SCENARIO(calls),   SCENARIO(twins),     SCENARIO(launches),     SCENARIO(each_device),
                                   SCENARIO(streams), SCENARIO(late_tool), SCENARIO(forked_child), SCENARIO(racing_first_calls),
-                                  SCENARIO(configured), SCENARIO(by_name)};
+                                  SCENARIO(configured), SCENARIO(by_name), SCENARIO(served_by_exports)};
     REQUIRE(argc == 3);
     code_object = argv[2];
     run_scenario(scenarios, COUNT(scenarios), argv[1]);

@@ -9,6 +9,7 @@ on_each_runtime!(any_device:
     a_filter_gives_the_programs_calls_of_that_name_and_not_hips_own,
     the_shim_serves_each_twin_with_its_own_layout,
     a_call_that_passes_the_shim_by_has_its_result_where_hip_has_a_table_inside,
+    what_hip_asks_of_its_own_exports_is_not_the_programs_call,
     first_calls_that_race_are_all_traced,
     a_late_tool_gets_the_calls_and_host_functions_from_then_on,
     every_way_in_gives_the_same_records,
@@ -99,6 +100,11 @@ fn a_call_that_passes_the_shim_by_has_its_result_where_hip_has_a_table_inside(ru
     assert_eq!(calls(&trace, "record"), ["hipInit", "hipSetDevice"]);
     let result = only(&trace, "exit", "call", "hipSetDevice").number("result");
     assert_eq!(result, if runtime == Runtime::Rocm5_2 { 0 } else { 101 });
+}
+
+fn what_hip_asks_of_its_own_exports_is_not_the_programs_call(runtime: Runtime) {
+    let trace = Way::Shim.trace(scenario(runtime, "served_by_exports"), "");
+    assert_eq!(calls(&trace, "record"), ["hipMemcpyFromSymbolAsync", "hipDeviceSynchronize", "hipMalloc"]);
 }
 
 fn first_calls_that_race_are_all_traced(runtime: Runtime) {
