@@ -2,6 +2,7 @@
 
 mod damage;
 mod events;
+mod manual;
 mod refit;
 mod sample;
 

@@ -22,7 +22,8 @@ fn tick(gpu: u64, time_ns: u64) -> u64 {
 /// The samples of GPU 1 make it seem 400 ns late, and those of GPU 2 as much early. Each kernel starts
 /// as the one before it ends, on the other GPU.
 fn write(folder: &Path, kernels: u64, sampled: bool, signals: u64) -> Writer {
-    let writer = Writer::create(&Settings::new(folder.into()), &Identity::default()).unwrap();
+    let identity = Identity { pid: 7, host: "node".into(), ..Identity::default() };
+    let writer = Writer::create(&Settings::new(folder.into()), &identity).unwrap();
     for time_ns in (1..50).map(|round| round * 4 * MS).filter(|_| sampled) {
         for (gpu, before_ns) in [(1, time_ns - 100), (2, time_ns - 900)] {
             writer.sample(
@@ -62,11 +63,11 @@ fn times(folder: &Path) -> Vec<GpuTime> {
             let time = dispatch.outcome.time().unwrap();
             assert!(time.start_ns.abs_diff(true_start_ns(dispatch.id)) <= time.error_ns, "{dispatch:?}");
             assert!(time.end_ns <= process.end_ns);
-            time
+            Some(time)
         }
-        other => panic!("{other:?}"),
+        _ => None,
     };
-    events(&process).into_iter().map(time).collect()
+    events(&process).into_iter().filter_map(time).collect()
 }
 
 /// Leaves the process unfinished, as a kill does.
@@ -119,13 +120,44 @@ fn the_sample_with_ticks_is_refitted() {
     let times = times(&sample());
     assert_eq!(times.len(), 4);
     check_in_order(&times);
+
+    let events = events(&only_process(&sample()));
+    let [_, _, _, _, Event::Copy(copy)] = events[..] else { panic!("{events:?}") };
+    let time = copy.outcome.time().unwrap();
+    assert_eq!((copy.bytes, copy.origin.thread), (77, 9));
+    assert_eq!((time.start_ns, time.end_ns), (COPY_END_NS - KERNEL_NS - 400, COPY_END_NS - 400));
+}
+
+const COPY_END_NS: u64 = 120 * MS;
+
+/// One that the runtime refuses, and one of another thread that GPU 2 times.
+fn write_copies(writer: &Writer) {
+    let mut lane = writer.lane(3);
+    let copy = record::Transfer { source: 1, destination: 2, bytes: 77, ..Default::default() };
+    lane.push(110 * MS, 1, record::Transfer { bytes: 55, ..copy });
+    lane.push(111 * MS, 1, record::TransferEnd { untimed: record::REFUSED, ..Default::default() });
+    lane.switch(9);
+    lane.push(112 * MS, 2, copy);
+    let end = record::TransferEnd {
+        duration_ns: KERNEL_NS,
+        error_ns: LIVE_ERROR_NS,
+        untimed: 0,
+        end_tick: tick(2, COPY_END_NS),
+        ticks: KERNEL_NS / 10,
+        unseen_ns: MS,
+        signals: RELAYED,
+        counter: 2,
+    };
+    lane.push(COPY_END_NS + LIVE_ERROR_NS, 2, end);
 }
 
 #[test]
 #[ignore = "writes a sample, for a version that has none"]
 fn write_the_ticks_sample() {
     std::fs::create_dir(sample()).unwrap();
-    write(&sample(), 4, true, RELAYED).finish(300 * MS);
+    let writer = write(&sample(), 4, true, RELAYED);
+    write_copies(&writer);
+    writer.finish(300 * MS);
 }
 
 #[test]
