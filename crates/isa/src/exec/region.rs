@@ -7,6 +7,7 @@
 #![allow(unsafe_code)]
 
 use std::{
+    alloc::{self, Layout},
     hint::black_box,
     marker::PhantomData,
     ptr,
@@ -127,6 +128,19 @@ impl<'a> Region<'a> {
         let step = if most - least < 1 << 31 { step_within_runs(offsets) } else { None };
         Some(Span { origin, offsets, size, step, write })
     }
+}
+
+/// Zeroed rows, of which the allocator need only back those that get used.
+pub(super) fn untouched_rows<const COUNT: usize>() -> Box<[Row; COUNT]> {
+    const { assert!(COUNT > 0) };
+    let layout = Layout::new::<[Row; COUNT]>();
+    // SAFETY: the layout isn't empty.
+    let rows = unsafe { alloc::alloc_zeroed(layout) };
+    if rows.is_null() {
+        alloc::handle_alloc_error(layout);
+    }
+    // SAFETY: the block is the global allocator's, with this type's layout, and zeros are valid rows.
+    unsafe { Box::from_raw(rows.cast()) }
 }
 
 /// Lanes in a run: as many as a host vector has, and no more than a tile's row usually does.

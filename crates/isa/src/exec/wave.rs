@@ -3,7 +3,7 @@
 //! Scalar registers are numbered as operands encode them, so that `vcc`, `m0` and `exec` need no
 //! special case. No index can panic: a register that the wave wasn't given reads a spare row.
 
-use super::sreg;
+use super::{region::untouched_rows, sreg};
 
 /// Lanes in a wave.
 pub const LANES: usize = 64;
@@ -187,10 +187,8 @@ impl Default for Wave {
 impl Wave {
     /// A wave with every register zero, and 256 vector and 256 accumulation registers.
     pub fn new() -> Wave {
-        // By way of a vector, which keeps 128 KiB off the stack.
-        let rows = vec![Row::ZERO; ROWS].try_into().unwrap_or_else(|_| unreachable!("it has ROWS rows"));
         Wave {
-            rows,
+            rows: untouched_rows(),
             scalars: [0; 256],
             pc: 0,
             scc: false,

@@ -11,7 +11,8 @@ use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::{io, ptr};
 
 const PAGE_BYTES: usize = 4096;
-/// A free block of this size, such as a wave's registers, gives its pages back to the system.
+/// A free block of this size, such as a wave's registers, gives its pages back to the system, and so
+/// holds only zeros after its first word.
 const LARGE_BYTES: usize = 128 << 10;
 const STACK_BYTES: usize = 2 << 20;
 /// Only the pages that get used cost anything.
@@ -53,8 +54,11 @@ pub fn create() -> io::Result<[*mut c_void; 2]> {
     if region == libc::MAP_FAILED {
         return Err(io::Error::last_os_error());
     }
-    // SAFETY: the range is the new mapping.
-    unsafe { libc::madvise(region, REGION_BYTES, libc::MADV_DONTDUMP) };
+    // A huge page would back all the registers of sixteen waves, of which most are never used.
+    for advice in [libc::MADV_DONTDUMP, libc::MADV_NOHUGEPAGE] {
+        // SAFETY: the range is the new mapping.
+        unsafe { libc::madvise(region, REGION_BYTES, advice) };
+    }
     HEAP.free.iter().chain(&HEAP.catchers).for_each(|word| word.store(0, Relaxed));
     HEAP.locked.store(false, Relaxed);
     HEAP.stacks_used.store(0, Relaxed);
@@ -131,15 +135,32 @@ unsafe impl GlobalAlloc for Heap {
         })
     }
 
+    unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
+        if !self.on_device() {
+            // SAFETY: the caller's promise about `layout`.
+            return unsafe { System.alloc_zeroed(layout) };
+        }
+        // SAFETY: as above.
+        let block = unsafe { self.alloc(layout) };
+        if !block.is_null() {
+            let dirty = if self.list(layout).0 >= LARGE_BYTES { size_of::<usize>() } else { layout.size() };
+            // SAFETY: the block has that many bytes.
+            unsafe { block.write_bytes(0, dirty) };
+        }
+        block
+    }
+
     unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
         if !self.holds(block.addr()) {
             // SAFETY: it isn't the region's, so `System` lent it.
             unsafe { System.dealloc(block, layout) };
         } else if self.on_device() {
             let (bytes, list) = self.list(layout);
-            if bytes >= LARGE_BYTES {
-                // SAFETY: the block is whole pages, and nobody needs what it holds.
-                unsafe { libc::madvise(block.cast(), bytes, libc::MADV_DONTNEED) };
+            // SAFETY: a large block is whole pages, and nobody needs what it holds.
+            if bytes >= LARGE_BYTES && unsafe { libc::madvise(block.cast(), bytes, libc::MADV_DONTNEED) } != 0
+            {
+                // SAFETY: as above. The application has locked its memory.
+                unsafe { block.write_bytes(0, bytes) };
             }
             self.while_locked(|| {
                 // SAFETY: every block is large and aligned enough for an address.
