@@ -136,6 +136,40 @@ static void scarce_scratch(void) {
     check_scratch_kernel(packet);
 }
 
+/* Each dispatch wants over half of the runtime's 4 GiB, and ROCr stops a queue that asks too soon. */
+static void contested_scratch(void) {
+    hsa_queue_t *queues[] = {queue, new_queue(0), new_queue(0)};
+    packet_t packets[2 * COUNT(queues)];
+    for (size_t i = 0; i < COUNT(packets); i++) {
+        packets[i] = launch_of("huge_scratch.kd", shared(), NULL);
+        packets[i].grid_size_x = 64 * 1100, packets[i].private_segment_size = 32784;
+    }
+    for (size_t i = 0; i < COUNT(packets); i++) submit(queues[i % COUNT(queues)], DISPATCH, &packets[i]);
+    for (size_t i = 0; i < COUNT(packets); i++) check_scratch_kernel(packets[i]);
+}
+
+static long resident_kib(void) {
+    long pages;
+    FILE *file = fopen("/proc/self/statm", "r");
+    REQUIRE(file && fscanf(file, "%*d %ld", &pages) == 1);
+    fclose(file);
+    return pages * 4;
+}
+
+/* These workgroups all wait, so they come to fill the chip. */
+static void full_chip(void) {
+    enum { WAVES = 104 * 32 };
+    volatile int *counts = shared();
+    packet_t packet = launch_of("meet.kd", (void *)counts, NULL);
+    packet.grid_size_x = 64 * WAVES;
+    long before = resident_kib();
+    submit(queue, DISPATCH, &packet);
+    while (counts[0] < WAVES) usleep(1000);
+    REQUIRE(resident_kib() - before < WAVES * 16);
+    counts[1] = 1;
+    await(packet.completion_signal);
+}
+
 /* A PM4 packet of the loader's is what makes the GPU forget code. */
 static void changed_code(void) {
     int *out = shared();
@@ -226,7 +260,7 @@ int main(int argc, char **argv) {
         CASE(wild_jump),      CASE(other_gpus_memory),   CASE(illegal),    CASE(beyond_the_address_space),
         CASE(unbuilt),        CASE(aborts),              CASE(breakpoint), CASE(no_dimensions),
         CASE(no_code),        CASE(large_workgroup),     CASE(much_lds),   CASE(many_registers),
-        CASE(much_scratch),   CASE(scarce_scratch),
+        CASE(much_scratch),   CASE(scarce_scratch),      CASE(full_chip),  CASE(contested_scratch),
     };
     REQUIRE(argc == 3);
     code_object = argv[2];

@@ -5,6 +5,11 @@ kernel void poll(volatile global int *flag, volatile global int *started) {
     while (!*flag) {}
 }
 
+kernel void meet(volatile global int *counts) {
+    if (__builtin_amdgcn_workitem_id_x() == 0) __sync_fetch_and_add(counts, 1);
+    while (!counts[1]) __builtin_amdgcn_s_sleep(1);
+}
+
 kernel void store_constant(global int *out) { *out = 0x12345678; }
 
 #define PRIVATE_ARRAY(name, length)                        \

@@ -73,7 +73,7 @@ fn passes(run: Run) -> Outcome {
 }
 
 fn unoptimised_kernels_get_right_answers(runtime: Runtime) {
-    // Here printf hangs on 5.2 after the cases of memory pools (see docs/virtual-gpu.md).
+    // HIP 5.2 hears `printf` only from the last queue to have run a kernel like these for the first time.
     let apart = r#""$0" services && "$0" atomics calls copies lanes launch matrices memory numbers reductions streams"#;
     let script = if runtime == Runtime::Rocm5_2 { apart } else { r#"exec "$0""# };
     passes(Run::new("sh").args(["-c", script]).arg(all("-O0").build(runtime)));

@@ -6,6 +6,8 @@ on_each_runtime!(vgpu_only:
     a_wave_starts_with_the_registers_that_its_descriptor_asks_for,
     scratch_grows_on_request_and_a_large_grant_is_given_back,
     a_dispatch_makes_do_with_fewer_scratch_slots_than_it_has_waves,
+    queues_take_turns_at_scratch_that_does_not_suffice_for_all,
+    waiting_waves_fill_the_chip_and_take_memory_only_for_the_registers_in_use,
     code_is_decoded_again_after_the_loader_flushes_the_cache,
     an_endless_kernel_holds_up_neither_other_queues_nor_destruction_nor_exit,
     a_wild_address_is_a_gpu_fault_with_a_line_that_names_the_instruction,
@@ -44,6 +46,14 @@ fn scratch_grows_on_request_and_a_large_grant_is_given_back(runtime: Runtime) {
 
 fn a_dispatch_makes_do_with_fewer_scratch_slots_than_it_has_waves(runtime: Runtime) {
     passes_quietly(case(runtime, "scarce_scratch"));
+}
+
+fn queues_take_turns_at_scratch_that_does_not_suffice_for_all(runtime: Runtime) {
+    passes_quietly(case(runtime, "contested_scratch"));
+}
+
+fn waiting_waves_fill_the_chip_and_take_memory_only_for_the_registers_in_use(runtime: Runtime) {
+    passes_quietly(case(runtime, "full_chip").workers(2));
 }
 
 fn code_is_decoded_again_after_the_loader_flushes_the_cache(runtime: Runtime) {

@@ -12,7 +12,7 @@ use std::collections::{BinaryHeap, VecDeque};
 
 use wavetap_preload::time::now_ns;
 
-use super::compute::{Descriptor, Ended, LANES, Launch, Pipe, Plan, Raised, Refusal, Shape};
+use super::compute::{Descriptor, Ended, Launch, Pipe, Plan, Raised, Refusal, Shape};
 use super::jitter::Jitter;
 use super::kernels::{Dispatch, Name, Progress, Run};
 use super::memory::Fault;
@@ -103,6 +103,11 @@ impl AqlQueue {
     }
 
     pub fn step(&mut self, chip: &mut Chip<'_>) -> Result<Step, Halt> {
+        if self.scratch != Scratch::Settled && self.scratch.frees_pool(self.record(chip)?)? {
+            // The queues that wait for the pool get their turn before this one asks again.
+            chip.scratch_pool.release(self.id.number);
+            return Ok(Step { moved: true, due_ns: None });
+        }
         let mut moved = self.fetch(chip)?;
         if self.slots.is_empty() {
             return Ok(Step::default());
@@ -180,7 +185,7 @@ impl AqlQueue {
 
     /// Starts the next packet, unless it has to wait for scratch memory or for room.
     fn start(&mut self, mut start_ns: u64, chip: &mut Chip<'_>) -> Result<bool, Halt> {
-        if self.scratch != Scratch::Settled && !self.scratch.is_settled(self.record(chip)?)? {
+        if self.scratch != Scratch::Settled {
             return Ok(false);
         }
         let index = self.read_index + self.started as u64;
@@ -218,7 +223,7 @@ impl AqlQueue {
     }
 
     /// Checks a dispatch and finds what its waves need. `None` means that it has to wait.
-    fn plan(&mut self, index: u64, packet: &Packet, chip: &Chip<'_>) -> Result<Option<Plan>, Halt> {
+    fn plan(&mut self, index: u64, packet: &Packet, chip: &mut Chip<'_>) -> Result<Option<Plan>, Halt> {
         if packet.kernel_object() == 0 {
             return Err(self.refuse(index, Refusal::NoCode));
         }
@@ -226,11 +231,11 @@ impl AqlQueue {
         let shape = Shape::new(packet, &descriptor).map_err(|refusal| self.refuse(index, refusal))?;
         let mut plan = Plan { queue: self.id, ring: self.ring, index, descriptor, shape, scratch: None };
         if packet.private_bytes() != 0 {
-            let need =
-                Need { slots: shape.waves, slot_bytes: u64::from(packet.private_bytes()) * u64::from(LANES) };
+            let need = Need::new(&shape, packet.private_bytes());
             let record = self.record(chip)?;
             plan.scratch = need.find_in(record)?;
-            if plan.scratch.is_none() && index == self.read_index {
+            let is_due = plan.scratch.is_none() && index == self.read_index;
+            if is_due && chip.scratch_pool.claim(self.id.number, need.dispatch_bytes) {
                 self.scratch.request(record, chip.events)?;
             }
             if plan.scratch.is_none() || !self.pipe.has_room(&plan) {

@@ -13,6 +13,7 @@ mod pace;
 mod packet;
 mod queue_record;
 mod scratch;
+mod scratch_pool;
 mod sdma;
 mod signal;
 mod truth;
@@ -24,7 +25,7 @@ use std::time::Duration;
 use wavetap_preload::report;
 use wavetap_preload::thread::Bell;
 use wavetap_preload::time::now_ns;
-use wavetap_vgpu_settings::Settings;
+use wavetap_vgpu_settings::{MAX_GPUS, Settings};
 
 pub use self::debug::{Address, SaveArea};
 pub use self::memory::Mapping;
@@ -39,6 +40,7 @@ use self::memory::{Fault, Memory, PageTable, Problem};
 use self::pace::Pace;
 use self::packet::PACKET_BYTES;
 use self::queue_record::QueueRecord;
+use self::scratch_pool::ScratchPool;
 use self::sdma::SdmaQueue;
 use self::truth::Truth;
 use crate::Errno;
@@ -105,6 +107,7 @@ struct Chip<'a> {
     memory: Memory<'a>,
     kernels: &'a mut Kernels,
     compute: &'a mut Compute,
+    scratch_pool: &'a mut ScratchPool,
     truth: &'a mut Truth,
     events: &'a Events,
     clock: Clock,
@@ -192,6 +195,7 @@ pub struct Device {
     pages: PageTable,
     kernels: Kernels,
     compute: Compute,
+    scratch_pools: [ScratchPool; MAX_GPUS],
     truth: Truth,
     queues: BTreeMap<u32, Queue>,
     queues_made: u64,
@@ -209,6 +213,7 @@ impl Device {
             pages: PageTable::default(),
             kernels: Kernels::new(parts.settings),
             compute: Compute::new(crew, clock, parts.events),
+            scratch_pools: Default::default(),
             truth: Truth::new(parts.truth, clock),
             queues: BTreeMap::new(),
             queues_made: 0,
@@ -261,6 +266,10 @@ impl Device {
     pub fn remap_queue(&mut self, id: u32, active: Option<bool>) -> Result<(), Errno> {
         let queue = self.queues.get_mut(&id).ok_or(Errno(libc::EINVAL))?;
         queue.active = active.unwrap_or(queue.active);
+        if !queue.active {
+            // This is also how the runtime refuses a request.
+            self.scratch_pools[queue.id.gpu.index()].release(queue.id.number);
+        }
         if let Engine::Aql(aql) = &mut queue.engine {
             aql.remap();
         }
@@ -275,6 +284,7 @@ impl Device {
             return Ok(false);
         }
         self.debugging.note_deleted_queue(queue.id);
+        self.scratch_pools[queue.id.gpu.index()].release(queue.id.number);
         self.queues.remove(&id);
         Ok(true)
     }
@@ -301,6 +311,7 @@ impl Device {
                 memory: self.pages.seen_by(queue.id.gpu),
                 kernels: &mut self.kernels,
                 compute: &mut self.compute,
+                scratch_pool: &mut self.scratch_pools[queue.id.gpu.index()],
                 truth: &mut self.truth,
                 events: self.parts.events,
                 clock: self.clock,

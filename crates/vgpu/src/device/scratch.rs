@@ -4,21 +4,30 @@
 //! in the inactive signal. The runtime looks for that dispatch at the read index, and frees the old
 //! memory, so all earlier packets must be done. A large grant is for one dispatch only.
 
+use super::compute::{LANES, Shape};
 use super::memory::Fault;
 use super::queue_record::{QueueRecord, ScratchRing};
 use crate::events::Events;
 
 const TOO_LITTLE: u64 = 1;
 const TAKE_BACK: u64 = 512;
+const SLOT_GRANULE: u64 = 1024;
 
-/// What a dispatch needs to run one workgroup.
 #[derive(Clone, Copy, Debug)]
 pub struct Need {
-    pub slots: u32,
-    pub slot_bytes: u64,
+    /// Enough to run one workgroup.
+    slots: u32,
+    slot_bytes: u64,
+    /// What the runtime will try to lend.
+    pub dispatch_bytes: u64,
 }
 
 impl Need {
+    pub fn new(shape: &Shape, private_bytes: u32) -> Self {
+        let slot_bytes = (u64::from(private_bytes) * u64::from(LANES)).next_multiple_of(SLOT_GRANULE);
+        Self { slots: shape.waves, slot_bytes, dispatch_bytes: slot_bytes * shape.wanted_slots() }
+    }
+
     /// The queue's memory, if that is enough.
     pub fn find_in(self, record: QueueRecord<'_>) -> Result<Option<ScratchRing>, Fault> {
         let ring = record.scratch()?;
@@ -37,18 +46,17 @@ pub enum Scratch {
 }
 
 impl Scratch {
-    /// Whether the queue may start a packet.
-    pub fn is_settled(&mut self, record: QueueRecord<'_>) -> Result<bool, Fault> {
+    /// Takes the runtime's answer, if there is one. True if that leaves the queue no single-use grant.
+    pub fn frees_pool(&mut self, record: QueueRecord<'_>) -> Result<bool, Fault> {
         let answered = match self {
-            Self::Settled => true,
             Self::Requested => record.inactive_signal()?.map(|signal| signal.value()).transpose()? == Some(0),
-            Self::Lent(_) => false,
+            Self::Settled | Self::Lent(_) => false,
             Self::Returned => !record.uses_scratch_once()?,
         };
         if answered {
             *self = Self::Settled;
         }
-        Ok(answered)
+        Ok(answered && !record.uses_scratch_once()?)
     }
 
     /// The dispatch at the read index needs more.

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::descriptor::Descriptor;
+use super::launch::SHADER_ENGINES;
 use crate::device::packet::Packet;
 use crate::device::queue_record::Exceptions;
 
@@ -109,6 +110,13 @@ impl Shape {
     /// No run lives to see the end of a grid for which this saturates.
     pub fn group_count(&self) -> u64 {
         self.groups.map(u64::from).into_iter().fold(1, u64::saturating_mul)
+    }
+
+    /// The runtime gives each shader engine scratch for as many workgroups as the busiest has.
+    pub fn wanted_slots(&self) -> u64 {
+        let most = u64::from(COMPUTE_UNITS * SIMDS * WAVES_PER_SIMD);
+        (self.group_count().min(most).next_multiple_of(SHADER_ENGINES.into()) * u64::from(self.waves))
+            .min(most)
     }
 
     /// The id and the size of a workgroup. One at the grid's edge may be smaller than the others.
