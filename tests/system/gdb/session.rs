@@ -40,6 +40,10 @@ fn gdb(steps: &str, commands: &[&str]) -> Outcome {
     outcome
 }
 
+fn source(script: &str) -> String {
+    format!("source {}", repo().join("tests/programs/gdb").join(script).display())
+}
+
 #[track_caller]
 fn expect_unchanged_results(outcome: &Outcome, steps: &str) {
     let words = work(steps);
@@ -90,7 +94,7 @@ mod vgpu_only {
     #[test]
     #[ignore = "by hand: needs WAVETAP_TEST_GDB"]
     fn gdb_stops_in_a_kernel_lists_waves_reads_registers_steps_and_continues() {
-        let visit = format!("source {}", repo().join("tests/programs/gdb/visit.py").display());
+        let visit = source("visit.py");
         let commands =
             ["break sequences::collatz", "run", "info threads", "info registers", &visit, "continue"];
         let outcome = gdb("collatz", &commands);
@@ -115,6 +119,20 @@ mod vgpu_only {
             expected[lane] ^= 0x1000;
         }
         assert_eq!(after, expected);
+    }
+
+    #[test]
+    #[ignore = "by hand: needs WAVETAP_TEST_GDB"]
+    fn gdb_attaches_to_a_hung_kernel_and_leaves_it_running() {
+        let outcome = gdb("hang", &[&source("attach.py")]);
+        let waves: Vec<_> = outcome.stdout.lines().filter(|line| line.contains(" AMDGPU Wave ")).collect();
+        for name in (0..8).map(|wave| format!("({},0,0)/{} ", wave / 4, wave % 4)) {
+            assert_eq!(waves.iter().filter(|line| line.contains(&name)).count(), 1, "{name}\n{outcome}");
+        }
+        let is_frame = |line: &str| line.starts_with('#') && line.contains(" stuck (");
+        assert!(outcome.stdout.lines().any(is_frame), "{outcome}");
+        let results: String = (0..256).map(|item| format!(" {item}")).collect();
+        assert_eq!(outcome.file("output"), format!("hang:{results}\n"));
     }
 
     #[test]
@@ -145,6 +163,7 @@ mod vgpu_only {
         trace(&steps, &["tbreak fflush", "run"], &["face 1 before", "stage 0 later"]);
     }
 
+    /// The faulting dispatch starts as the one before ends, which is while GDB steps that one's last wave.
     #[test]
     #[ignore = "by hand: needs WAVETAP_TEST_GDB"]
     fn a_fault_stops_gdb_and_ends_the_waves_trace() {

@@ -38,7 +38,9 @@ class Instruction:
     def __init__(self, address: int, size: int, text: str) -> None:
         self.address, self.end = address, address + size
         self.text: str = re.split("#|//|;", text)[0].strip()
-        self.mnemonic, _, self._rest = self.text.partition(" ")
+        mnemonic, _, rest = self.text.partition(" ")
+        self.mnemonic: str = mnemonic
+        self._rest: str = rest
         self.is_barrier = self.mnemonic == "s_barrier"
         self.is_call = self.mnemonic in CALLS
         results = self._result_count()
