@@ -33,10 +33,10 @@ pub struct Arguments {
     #[arg(required = true)]
     file: Option<PathBuf>,
     /// The first byte offset in the function that is traced
-    #[arg(default_value_t = 0, allow_negative_numbers = true)]
+    #[arg(default_value_t = 0, allow_negative_numbers = true, value_parser = offset)]
     min: u64,
     /// The last one; 0 stands for the function's end
-    #[arg(default_value_t = 0, allow_negative_numbers = true)]
+    #[arg(default_value_t = 0, allow_negative_numbers = true, value_parser = offset)]
     max: u64,
     /// Trace only this dispatch, as `# wave` lines number it
     #[arg(long, value_name = "N")]
@@ -69,6 +69,10 @@ enum Action {
     },
 }
 
+fn offset(text: &str) -> Result<u64, &'static str> {
+    text.parse().map_err(|_| "give a byte offset in decimal; the command goes after --")
+}
+
 fn coordinates(text: &str) -> Result<[u32; 3], &'static str> {
     match text.split(',').map(|number| number.trim().parse()).collect::<Result<Vec<u32>, _>>().as_deref() {
         Ok(given) if given.len() <= 3 => Ok([0, 1, 2].map(|axis| given.get(axis).copied().unwrap_or(0))),
@@ -95,7 +99,7 @@ pub fn run(arguments: Arguments) -> Result<ExitCode, Error> {
     let mut command = Launch::new(&arguments.command)?.into_command();
     let signals = Signals::hold();
     let (ending, tally) =
-        signals.debug(&mut command, |command, relay| lanes::trace(&request, command, relay))?;
+        signals.debug(&mut command, true, |command, relay| lanes::trace(&request, command, relay))?;
     signals.release();
 
     let failure = ending.trouble.map(|trouble| trouble.to_string()).or(tally.not_found.clone());

@@ -21,6 +21,8 @@ pub enum Error {
     SilentRuntime,
     /// The runtime is up but can't be debugged, for this reason.
     Restricted(String),
+    /// The process that the user started is, and the command has been let go.
+    Killed,
     Gpu(wavetap_debug::Error),
     Write(PathBuf, io::Error),
     System(&'static str, io::Error),
@@ -65,9 +67,10 @@ impl fmt::Display for Error {
             Self::NoGpuUsed => out.write_str("the program has used no GPU: it started neither HIP nor HSA"),
             Self::SilentRuntime => out.write_str(
                 "the program's GPU runtime did not announce itself to the driver: it was never started, \
-                 or it is too old to debug; use ROCm 7 or later",
+                 or it is too old to debug; use ROCm 7",
             ),
-            Self::Restricted(reason) => write!(out, "{reason} (debugging needs ROCm 7 or later)"),
+            Self::Restricted(reason) => out.write_str(reason),
+            Self::Killed => out.write_str("killed: the trace ends here, and the command is left to itself"),
             Self::Gpu(error) => error.fmt(out),
             Self::Write(path, cause) => write!(out, "cannot write {}: {cause}", path.display()),
             Self::System(action, cause) => write!(out, "cannot {action}: {cause}"),

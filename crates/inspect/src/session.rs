@@ -24,8 +24,12 @@ pub trait Supervisor {
     fn signals(&self) -> BorrowedFd<'_>;
     /// Takes those signals, and passes on the command's.
     fn forward_signals(&mut self, command: u32);
+    /// The command is about to run its first instruction, and the observer has opened its files.
+    fn command_begins(&mut self);
     /// Job control has stopped the command.
     fn command_suspended(&mut self);
+    /// Whether the process that the user started is dead. [`Self::signals`] becomes readable when it dies.
+    fn is_killed(&self) -> bool;
     fn warn(&mut self, message: &str);
 }
 
@@ -86,7 +90,7 @@ struct Session<'s, O> {
     why_none: Option<Error>,
 }
 
-/// Fails if the command never ran. After any later failure it runs on undisturbed.
+/// Fails if the command never ran, or the supervisor was killed. After any failure it runs on undisturbed.
 pub(crate) fn run<O: Observer>(
     command: &mut Command,
     observer: &mut O,
@@ -108,7 +112,7 @@ pub(crate) fn run<O: Observer>(
         root.kill();
     }
     let trouble = followed.and(session.leave()).err();
-    let status = session.await_end();
+    let status = session.await_end()?;
     match (session.has_begun, trouble) {
         (false, Some(error)) => Err(error),
         (false, None) => {
@@ -121,6 +125,9 @@ pub(crate) fn run<O: Observer>(
 impl<O: Observer> Session<'_, O> {
     fn follow(&mut self) -> Result<()> {
         while self.family.status().is_none() {
+            if self.supervisor.is_killed() {
+                return Err(Error::Killed);
+            }
             let timeout = self.observer.idle()?;
             let mut sources = vec![self.supervisor.signals()];
             sources.extend(self.gpus.values().map(Process::notifier));
@@ -174,6 +181,7 @@ impl<O: Observer> Session<'_, O> {
         }
         if !self.has_begun {
             self.observer.begin()?;
+            self.supervisor.command_begins();
             self.has_begun = true;
         }
         self.let_go(process);
@@ -276,11 +284,14 @@ impl<O: Observer> Session<'_, O> {
         suspended.and(self.observer.withdraw(process, gpu)).and(self.take_events(process, gpu))
     }
 
-    fn await_end(&mut self) -> ExitStatus {
+    fn await_end(&mut self) -> Result<ExitStatus> {
         loop {
             while self.family.advance().is_some() {}
             if let Some(status) = self.family.status() {
-                return status;
+                return Ok(status);
+            }
+            if self.supervisor.is_killed() {
+                return Err(Error::Killed);
             }
             sys::poll(&[self.supervisor.signals()], None);
             self.supervisor.forward_signals(self.family.root().0);

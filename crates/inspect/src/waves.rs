@@ -8,7 +8,7 @@ use std::fmt::Write as _;
 use std::thread;
 
 use wavetap_debug::{
-    AgentId, DispatchId, Event, Process, QueueId, QueueKind, Register, RuntimeState, WaveId,
+    AgentId, DispatchId, Event, Process, QueueId, QueueKind, Register, RuntimeState, StopReasons, WaveId,
 };
 
 use crate::code::{self, Location, SourceLine};
@@ -86,26 +86,40 @@ fn describe(process: Task, gpu: &mut Gpu, names_all: bool) -> Result<String> {
 }
 
 fn see_waves(gpu: &mut Gpu) -> Result<Waves> {
+    // Each with whether it is known to have been stopped before we came.
+    let mut stopped = Vec::new();
     for wave in gpu.waves()? {
-        unless_gone(gpu.stop(wave).map_err(Error::from))?;
+        match gpu.stop(wave) {
+            Err(wavetap_debug::Error::WaveStopped) => stopped.push((wave, true)),
+            result => unless_gone(result.map_err(Error::from))?,
+        }
     }
-    let mut waves = Waves::new();
     while let Some((id, event)) = gpu.next_event()? {
         gpu.event_processed(id)?;
         if let Event::WaveStop(wave) = event {
-            unless_gone(see_wave(gpu, wave, &mut waves))?;
+            stopped.push((wave, false));
         }
+    }
+    let mut waves = Waves::new();
+    for (wave, was_stopped) in stopped {
+        unless_gone(see_wave(gpu, wave, was_stopped, &mut waves))?;
     }
     Ok(waves)
 }
 
-fn see_wave(gpu: &mut Gpu, wave: WaveId, waves: &mut Waves) -> Result<()> {
-    let exceptions = wave::exceptions(gpu.stop_reasons(wave)?);
-    let fault = (!exceptions.is_empty()).then(|| wave::describe(exceptions));
+fn see_wave(gpu: &mut Gpu, wave: WaveId, was_stopped: bool, waves: &mut Waves) -> Result<()> {
+    let ((queue, dispatch), reasons) =
+        (gpu.wave(wave).map(|it| (it.queue, it.dispatch))?, gpu.stop_reasons(wave)?);
+    let was_stopped = was_stopped || !(reasons.is_empty() || gpu.queue(queue)?.has_raised);
+    let exceptions = wave::exceptions(reasons);
+    let fault = match exceptions.is_empty() || reasons.contains(StopReasons::BREAKPOINT) {
+        true if was_stopped => Some("left stopped by a debugger"),
+        _ => (!exceptions.is_empty()).then(|| wave::describe(exceptions)),
+    };
     let seen = Seen { name: WaveName::of(gpu, wave), pc: gpu.register(wave, Register::Pc)?, fault };
-    waves.entry(gpu.wave(wave).map(|it| (it.queue, it.dispatch))?).or_default().push(seen);
-    // A fault that came to us must still reach the runtime.
-    Ok(gpu.resume_with(wave, false, exceptions)?)
+    waves.entry((queue, dispatch)).or_default().push(seen);
+    // A fault that came to us must still reach the runtime, and an earlier one must not do so twice.
+    Ok(if was_stopped { gpu.leave_stopped(wave) } else { gpu.resume_with(wave, false, exceptions) }?)
 }
 
 /// A compute queue's packets.

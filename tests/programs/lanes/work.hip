@@ -143,6 +143,15 @@ static void fault() {
     stray<<<2, 128>>>(out, out);
 }
 
+// Lives on after a fault, until the end of its input.
+static void outlive() {
+    stray<<<2, 128>>>(out, nullptr);
+    printf("stuck with %s\n", hipGetErrorName(hipDeviceSynchronize()));
+    fflush(stdout);
+    while (getchar() != EOF) {}
+    _exit(0);
+}
+
 static void take(const std::string &step) {
     if (step == "fail") exit(3);
     if (step == "kill") raise(SIGKILL);
@@ -158,6 +167,7 @@ static void take(const std::string &step) {
     if (step == "many") reduce<<<ITEMS, 256>>>(in, out);
     if (step == "hang") hang();
     if (step == "fault") fault();
+    if (step == "outlive") outlive();
     if (step == "trap") gives_up<<<1, 64>>>(out);
     if (step == "thread") std::thread(take, "face").join();
     if (step.find(".co") != std::string::npos) run_module(step.c_str());

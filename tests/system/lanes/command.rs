@@ -11,6 +11,8 @@ debugged!(
     the_stop_key_reaches_the_command_before_it_stops_us,
     threads_and_child_processes_are_followed,
     a_process_that_outlives_the_command_goes_on_undisturbed,
+    being_killed_at_any_moment_leaves_the_commands_results_right,
+    what_the_command_sends_to_its_job_does_not_come_back,
     what_kept_the_trace_empty_is_said,
     a_full_disk_is_reported_and_the_command_runs_on,
     an_old_runtime_is_named_and_runs_undisturbed,
@@ -30,6 +32,7 @@ fn bad_arguments_are_refused_before_anything_is_touched() {
         ("f 0x1 trace", "0x1"),
         ("0xzz 0 trace", "hexadecimal"),
         ("f 0 trace 1e3", "1e3"),
+        ("f 0 trace ./app", "goes after --"),
         ("f 0 trace 8 4", "less than MIN"),
         ("f 0 trace 0 0 0", "unexpected"),
         ("f 0 trace --group 1,2,3,4", "three numbers"),
@@ -126,6 +129,40 @@ fn a_process_that_outlives_the_command_goes_on_undisturbed() {
         .arg(work(Runtime::Rocm7))
         .succeed();
     assert!(outcome.file("result").contains("hang: 0 1 2 3 ") && outcome.reports().is_empty(), "{outcome}");
+}
+
+/// After the kill, each run enters traced code and loads a code object, so a breakpoint that was left
+/// of either kind would end it.
+fn being_killed_at_any_moment_leaves_the_commands_results_right() {
+    let (program, module) = (work(Runtime::Rocm7), wavetap_tests::code_object("lanes/late.cl"));
+    let inner = r#"touch started; "$0" collatz hang reduce "$1" collatz <gate; echo status $?"#;
+    let results =
+        |text: &str| text.lines().filter(|it| !it.starts_with("stuck")).collect::<Vec<_>>().join("\n");
+    let untraced =
+        Run::new("sh").args(["-c", &format!(": >gate; {inner}")]).args([&program, &module]).succeed();
+    for moment in ["[ -e started ]", "[ -s trace ]", "grep -q ^stuck+ trace"] {
+        let outer = format!(
+            r#"mkfifo gate out; exec 3<>gate; cat out >result 3>&- &
+            "$0" lanes . 0 trace -- sh -c "$@" >out 3>&- &
+            until [ -e started ] && {moment}; do sleep 0.01; done
+            kill -9 $!; until grep -q ^stuck result; do sleep 0.01; done; exec 3>&-; wait"#
+        );
+        let run = Run::new("sh").args(["-c", &outer]).arg(stage().wavetap()).arg(inner);
+        let outcome = run.args([&program, &module]).succeed();
+        assert_eq!(results(&outcome.file("result")), results(&untraced.stdout), "{outcome}");
+        assert!(matches!(outcome.reports()[..], [it] if it.starts_with("killed: ")), "{outcome}");
+        assert!(lines(&outcome).iter().all(|line| line.function != "reduce"), "{outcome}");
+    }
+}
+
+fn what_the_command_sends_to_its_job_does_not_come_back() {
+    // The second signal takes the same way as an echo of the first would, and can't overtake it.
+    let text = r#"trap 'echo first' USR1; trap 'echo second; exit 4' USR2
+        kill -USR1 0; (kill -USR2 $0); while sleep 0.01; do :; done"#;
+    let outer = r#"exec "$0" lanes f 0 trace -- sh -c "$1" $$"#;
+    let outcome =
+        Run::new("setsid").args(["-w", "sh", "-c", outer]).arg(stage().wavetap()).arg(text).finish();
+    assert_eq!((outcome.status.code(), &*outcome.stdout), (Some(4), "first\nsecond\n"), "{outcome}");
 }
 
 fn what_kept_the_trace_empty_is_said() {

@@ -77,7 +77,7 @@ fn lines(outcome: &Outcome) -> Vec<Line> {
             assert_ne!(std::mem::replace(&mut wave, name), name, "the wave is named twice");
             source = "";
         } else if let Some(place) = line.strip_prefix("# source ") {
-            source = place;
+            assert_ne!(std::mem::replace(&mut source, place), place, "the source line is named twice");
         } else if !line.starts_with("# fault ") {
             assert!(!wave.is_empty(), "no wave is named before {line}");
             let mut parts = line.split(": ");

@@ -6,6 +6,8 @@ debugged!(
     a_hung_kernels_waves_are_shown_by_line_and_it_goes_on,
     a_process_that_cannot_be_shown_gets_its_reason_and_status,
     a_target_that_exits_at_any_moment_gets_a_clear_answer,
+    an_earlier_fault_is_shown_and_not_raised_again,
+    being_killed_at_any_moment_leaves_the_program_running,
 );
 
 /// Runs a script in which `waves` looks at the program, which hangs until `release`.
@@ -13,7 +15,7 @@ fn while_hung(runtime: Runtime, text: &str) -> Outcome {
     let setting = r#"wavetap=$0 work=$1
         hang() {
             rm -f gate result; mkfifo gate
-            "$wavetap" vgpu -- "$work" hang <gate >result & pid=$!
+            "$wavetap" vgpu -- "$work" ${1:-hang} <gate >result & pid=$!
             exec 3>gate; until grep -qs stuck result; do sleep 0.02; done
         }
         waves() { "$wavetap" waves "$@"; echo "status $?"; }
@@ -80,4 +82,23 @@ fn a_target_that_exits_at_any_moment_gets_a_clear_answer() {
     let is_clear =
         |report: &&str| report.ends_with("has exited") || report.starts_with("there is no process");
     assert!(outcome.reports().len() == 6 && outcome.reports().iter().all(is_clear), "{outcome}");
+}
+
+fn an_earlier_fault_is_shown_and_not_raised_again() {
+    let outcome = while_hung(Runtime::Rocm7, "hang outlive; waves $pid; waves $pid; release");
+    assert_eq!(statuses(&outcome), ["0", "0"], "{outcome}");
+    assert_eq!(outcome.stdout.matches(" (memory violation): group=1,0,0 wave=1\n").count(), 2, "{outcome}");
+    assert!(!outcome.stderr.contains("Queue error"), "{outcome}");
+}
+
+fn being_killed_at_any_moment_leaves_the_program_running() {
+    let text = r#"hang
+        for delay in 0 0.001 0.002 0.003 0.004 0.006 0.008 0.012; do
+            "$wavetap" waves $pid >/dev/null 2>&1 & look=$!
+            until grep -q '^TracerPid:.[1-9]' /proc/$pid/status || ! grep -qs '^VmSize' /proc/$look/status; do :; done
+            sleep $delay; kill -9 $look 2>/dev/null; wait $look
+        done
+        release"#;
+    let expected: String = (0..256).map(|item| format!(" {item}")).collect();
+    assert!(while_hung(Runtime::Rocm7, text).file("result").ends_with(&format!("hang:{expected}\n")));
 }

@@ -4,6 +4,7 @@
 //! The process has one thread, and installs no signal handler: signals are blocked and waited for.
 #![allow(unsafe_code)]
 
+mod front;
 mod relay;
 
 use std::ffi::c_int;
@@ -50,6 +51,11 @@ impl SignalSet {
         // SAFETY: both sets are initialised.
         unsafe { libc::sigprocmask(how, &self.0, &mut before.0) };
         before
+    }
+
+    /// Lets those of its signals act that are pending, and goes on blocking them.
+    fn let_through(&self) {
+        self.apply(libc::SIG_UNBLOCK).apply(libc::SIG_SETMASK);
     }
 
     fn wait(&self) -> Option<libc::siginfo_t> {

@@ -20,8 +20,9 @@ pub fn watch(session: &Session, command: &mut Command) -> Result<(u32, ExitStatu
         let launch = launched_by(session, fault).unwrap_or_else(|cause| format!("unknown: {cause}\n"));
         say(format!("{fault}  launched by  {launch}"));
     };
-    let ending =
-        session.signals().debug(command, |command, relay| fault::watch(command, relay, &mut report))?;
+    let ending = session
+        .signals()
+        .debug(command, false, |command, relay| fault::watch(command, relay, &mut report))?;
     // The summary says so if no GPU was used.
     if let Some(trouble) = ending.trouble.filter(|it| !matches!(it, wavetap_inspect::Error::NoGpuUsed)) {
         say(format!("faults were not watched for: {trouble}\n"));

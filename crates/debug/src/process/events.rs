@@ -169,6 +169,9 @@ impl<H: Host> Process<H> {
                     Some(_) => queues.extend(self.queue_with(new.queue_id)),
                 }
             }
+            for id in &queues {
+                self.queues.find_mut(*id)?.has_raised = true;
+            }
             self.suspend(&queues)?;
         }
         self.settle_violations(&violated)

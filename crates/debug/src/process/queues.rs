@@ -24,6 +24,8 @@ pub enum QueueKind {
 pub struct Queue {
     pub agent: AgentId,
     pub kind: QueueKind,
+    /// Whether an exception of its waves has come to this debugger. Earlier ones went to the runtime.
+    pub has_raised: bool,
     pub(super) entry: QueueEntry,
     pub(super) is_suspended: bool,
     pub(super) buffers: Buffers,
@@ -122,6 +124,7 @@ impl<H: Host> Process<H> {
         Some(self.queues.add(Queue {
             agent: self.supported_agent(entry.gpu_id)?,
             kind: kinds.get(entry.kind as usize).copied().unwrap_or(QueueKind::Unknown),
+            has_raised: false,
             entry: *entry,
             is_suspended: false,
             buffers: Buffers::default(),

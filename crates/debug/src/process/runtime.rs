@@ -74,7 +74,7 @@ impl<H: Host> Process<H> {
         }
         let r_version = self.target.u32(info.r_debug)?;
         if !R_VERSIONS.contains(&r_version) {
-            let advice = if r_version < *R_VERSIONS.start() { "use a later ROCm" } else { "it is too new" };
+            let advice = if r_version < *R_VERSIONS.start() { "use ROCm 7" } else { "it is too new" };
             let (first, last) = R_VERSIONS.into_inner();
             return Ok(Some(format!(
                 "its debug interface has version {r_version}, not {first} to {last}: {advice}"
@@ -109,7 +109,7 @@ impl<H: Host> Process<H> {
     pub(super) fn notice_silent_runtime(&mut self) -> Result<()> {
         let may_be_silent = self.runtime.state == RuntimeState::Unloaded && self.runtime.r_debug == 0;
         if may_be_silent && self.target.driver()?.queues(&mut [QueueEntry::default()])? > 0 {
-            self.restrict("it is too old to announce itself to a debugger: use a later ROCm");
+            self.restrict("it is too old to announce itself to a debugger: use ROCm 7");
         }
         Ok(())
     }

@@ -81,6 +81,7 @@ impl<H: Host> Process<H> {
             reasons: StopReasons::empty(),
             stop_event: None,
             is_stop_requested: false,
+            stays_stopped: false,
             stepped_from: 0,
             displaced_step: None,
             record,

@@ -88,6 +88,7 @@ pub struct Wave {
     pub(super) reasons: StopReasons,
     pub(super) stop_event: Option<EventId>,
     pub(super) is_stop_requested: bool,
+    pub(super) stays_stopped: bool,
     pub(super) stepped_from: u64,
     pub(super) displaced_step: Option<DisplacedStepId>,
     pub(super) record: Record,
@@ -185,6 +186,13 @@ impl<H: Host> Process<H> {
         })
     }
 
+    /// Keeps detaching from resuming a stopped wave, unless it is resumed before.
+    pub fn leave_stopped(&mut self, id: WaveId) -> Result<()> {
+        self.stopped_wave(id)?;
+        self.waves.find_mut(id)?.stays_stopped = true;
+        Ok(())
+    }
+
     fn pass_on(&mut self, id: WaveId, exceptions: Exceptions) -> Result<()> {
         let wave = self.waves.find_mut(id)?;
         wave.control.set_halted(true);
@@ -213,6 +221,7 @@ impl<H: Host> Process<H> {
             wave.control.forget_reasons();
         }
         wave.control.resume(step);
+        wave.stays_stopped = false;
         wave.state = if step { WaveState::Stepping } else { WaveState::Running };
         (wave.stepped_from, wave.stop_event, wave.is_stop_requested) = (wave.control.pc(), None, false);
         Ok(())
@@ -224,7 +233,7 @@ impl<H: Host> Process<H> {
             self.leave_displaced_step(id);
             let wave = self.waves.find_mut(id)?;
             wave.control.set_pair(word::WAVE_ID, 0);
-            if wave.state != WaveState::Running && wave.reasons.faults().is_empty() {
+            if wave.state != WaveState::Running && wave.reasons.faults().is_empty() && !wave.stays_stopped {
                 self.release(id, false)?;
             }
         }

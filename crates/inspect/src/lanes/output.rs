@@ -65,13 +65,23 @@ pub struct Output {
     size: u64,
     wave: Option<WaveId>,
     queue: usize,
+    /// The `# source` line that holds there, or nothing.
+    source: String,
     failure: Option<io::Error>,
 }
 
 impl Output {
     /// Leaves the file alone.
     pub fn new(path: &Path) -> Self {
-        Self { path: path.into(), file: None, size: 0, wave: None, queue: 1, failure: None }
+        Self {
+            path: path.into(),
+            file: None,
+            size: 0,
+            wave: None,
+            queue: 1,
+            source: String::new(),
+            failure: None,
+        }
     }
 
     pub fn create(&mut self) -> Result<()> {
@@ -99,8 +109,14 @@ impl Output {
         }
         if self.wave.replace(run.wave) != Some(run.wave) {
             let _ = writeln!(text, "# wave {}", run.name);
+            self.source.clear();
         }
-        text += &lines;
+        // Where a wave's lines are cut depends on timing, which must not show.
+        for line in lines.split_inclusive('\n') {
+            if !line.starts_with("# source ") || std::mem::replace(&mut self.source, line.into()) != line {
+                text += line;
+            }
+        }
         // Another wave may come between, so the next run names its source line again.
         run.source = None;
         match file.write_all(text.as_bytes()) {

@@ -10,6 +10,7 @@ use std::process::Command;
 use libc::SIGTSTP;
 use wavetap_inspect::Supervisor;
 
+use super::front::Front;
 use super::{SignalSet, Signals, must_forward};
 use crate::error::Error;
 
@@ -18,18 +19,23 @@ use crate::error::Error;
 struct Relay<'s> {
     signals: &'s Signals,
     pending: OwnedFd,
+    front: Option<Front>,
 }
 
 impl Signals {
     /// Has `debugger` run `command`, which gets the mask and the ignored signals that we were started with.
+    /// One that `sets_breakpoints` runs in a child of ours, and only there does this return.
     pub fn debug<T>(
         &self,
         command: &mut Command,
+        sets_breakpoints: bool,
         debugger: impl FnOnce(&mut Command, &mut dyn Supervisor) -> Result<T, wavetap_inspect::Error>,
     ) -> Result<T, Error> {
         let mut relay = self
             .relay_to(command)
             .map_err(|cause| Error::new(format!("cannot wait for signals: {cause}")))?;
+        let front = sets_breakpoints.then(Front::split_off).transpose();
+        relay.front = front.map_err(|cause| Error::new(format!("cannot start a process: {cause}")))?;
         debugger(command, &mut relay).map_err(|error| match error {
             wavetap_inspect::Error::CannotRun(cause) => Error::cannot_run(command.get_program(), &cause),
             error if error.is_for_lack_of_a_driver() => {
@@ -48,7 +54,7 @@ impl Signals {
         }
         SignalSet::of([SIGTSTP]).apply(libc::SIG_BLOCK);
         // SAFETY: the descriptor is new, so it is nobody else's.
-        Ok(Relay { signals: self, pending: unsafe { OwnedFd::from_raw_fd(pending) } })
+        Ok(Relay { signals: self, pending: unsafe { OwnedFd::from_raw_fd(pending) }, front: None })
     }
 }
 
@@ -59,15 +65,27 @@ impl Supervisor for Relay<'_> {
 
     fn forward_signals(&mut self, command: u32) {
         while let Some(info) = self.signals.held.take() {
-            if must_forward(&info, command as libc::pid_t) {
+            let sender = self.front.as_ref().and_then(|front| front.sender(&info));
+            if must_forward(&info, command as libc::pid_t) && sender != Some(command as libc::pid_t) {
                 // SAFETY: the command has not been reaped, so the id is still its own.
                 unsafe { libc::kill(command as libc::pid_t, info.si_signo) };
             }
         }
     }
 
+    fn command_begins(&mut self) {
+        self.front.iter().for_each(Front::leave_job);
+    }
+
     fn command_suspended(&mut self) {
-        SignalSet::of([SIGTSTP]).apply(libc::SIG_UNBLOCK).apply(libc::SIG_SETMASK);
+        match &self.front {
+            Some(front) => front.command_suspended(),
+            None => SignalSet::of([SIGTSTP]).let_through(),
+        }
+    }
+
+    fn is_killed(&self) -> bool {
+        self.front.as_ref().is_some_and(Front::is_dead)
     }
 
     fn warn(&mut self, message: &str) {
