@@ -142,10 +142,10 @@ fn being_killed_at_any_moment_leaves_the_commands_results_right() {
         Run::new("sh").args(["-c", &format!(": >gate; {inner}")]).args([&program, &module]).succeed();
     for moment in ["[ -e started ]", "[ -s trace ]", "grep -q ^stuck+ trace"] {
         let outer = format!(
-            r#"mkfifo gate out; exec 3<>gate; cat out >result 3>&- &
+            r#"mkfifo gate out; exec 3<>gate; (cat out >result; touch ended) 3>&- &
             "$0" lanes . 0 trace -- sh -c "$@" >out 3>&- &
             until [ -e started ] && {moment}; do sleep 0.01; done
-            kill -9 $!; until grep -q ^stuck result; do sleep 0.01; done; exec 3>&-; wait"#
+            kill -9 $!; until grep -q ^stuck result || [ -e ended ]; do sleep 0.01; done; exec 3>&-; wait"#
         );
         let run = Run::new("sh").args(["-c", &outer]).arg(stage().wavetap()).arg(inner);
         let outcome = run.args([&program, &module]).succeed();

@@ -338,3 +338,28 @@ fn a_wave_whose_launch_set_nothing_up_has_no_dispatch_for_any_later_debugger_eit
     let later = process.waves().unwrap()[1];
     assert!(process.wave(later).unwrap().dispatch.is_some());
 }
+
+#[test]
+fn only_a_queue_whose_exception_came_to_this_debugger_has_raised() {
+    let fake = Fake::with_queues(2);
+    fake.world().trap(0, PAGE_FAULT);
+    fake.world().raised.clear();
+    let mut process = fake.attach();
+    fake.world().trap(1, PAGE_FAULT);
+    events(&mut process);
+    let queues = process.queues().unwrap();
+    assert_eq!([0, 1].map(|index| process.queue(queues[index]).unwrap().has_raised), [false, true]);
+}
+
+#[test]
+fn a_wave_that_is_left_stopped_waits_for_the_next_debugger() {
+    let fake = Fake::with_queues(2);
+    let mut process = fake.attach();
+    let waves = process.waves().unwrap();
+    waves.iter().for_each(|&wave| process.stop(wave).unwrap());
+    process.leave_stopped(waves[0]).unwrap();
+    process.detach().unwrap();
+    assert_eq!([0, 1].map(|queue| fake.world().wave(queue).is_stopped()), [true, false]);
+    fake.attach().detach().unwrap();
+    assert!(!fake.world().wave(0).is_stopped());
+}
