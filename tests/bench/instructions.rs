@@ -26,7 +26,7 @@ const PATHS: [(&str, Work, &str, Limits); 3] = [
         "HIP launch",
         HIP_LAUNCH,
         "launch(int)",
-        &[(CODE_OBJECTS, 190), (STANDBY, 460), (TRACED, 840), (CAPTURE, 2550)],
+        &[(CODE_OBJECTS, 190), (STANDBY, 360), (TRACED, 780), (CAPTURE, 2420)],
     ),
     ("HSA call", HSA_CALL, "call", &[(HSA_TRACED, 740)]),
     ("roctx range", RANGE, "range", &[(RANGE_TRACED, 1320)]),

@@ -49,7 +49,7 @@ impl Ids {
 }
 
 /// Why a piece of GPU work exists. Its holder must pass it to [`release`] once.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Cause {
     pub ids: Ids,
     pub thread: u32,

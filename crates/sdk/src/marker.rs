@@ -90,10 +90,11 @@ pub(crate) fn trace(api: Api, operation: u32, data: Data, invoke: &mut dyn FnMut
 fn open(event: Operation, data: Data) {
     let range = || Range::open(event, data, true);
     if event == PUSHED {
-        let enclose = |range: &Range| {
-            correlation::replace_innermost(range.cause.ids.ancestor, range.cause.ids.internal);
-        };
-        open::push(i32::from_ne_bytes(data.result()), || range().inspect(enclose));
+        open::push(i32::from_ne_bytes(data.result()), || {
+            range().inspect(|range| {
+                correlation::replace_innermost(range.cause.ids.ancestor, range.cause.ids.internal)
+            })
+        });
     } else {
         open::start(u64::from_ne_bytes(data.result()), range);
     }

@@ -75,7 +75,13 @@ impl Budget {
             let refused =
                 bytes > self.size || used + needed > if self.lossless { BYTES_MASK } else { self.size };
             // The last lot before the watermark ends there, so that reaching it is noticed.
-            let drawn = needed.max(self.lot.min(self.watermark.saturating_sub(used + 1)));
+            let lot = match self.watermark.checked_sub(used + 1) {
+                Some(before_watermark) => self.lot.min(before_watermark),
+                // Bytes that one producer holds must not make a discarding buffer refuse another's record.
+                None if self.lossless => self.lot.min(self.size.saturating_sub(used)),
+                None => 0,
+            };
+            let drawn = needed.max(lot);
             let carry = refused && state >> BYTES_BITS == MOST_RECENT_DROPS;
             let new = if refused { state.wrapping_add(ONE_DROP) } else { state + drawn };
             match self.state.compare_exchange_weak(state, new, SeqCst, Relaxed) {
@@ -144,6 +150,17 @@ mod tests {
     fn lots_do_not_move_the_watermark_for_one_producer() {
         let levels = spend(&Budget::new(64 << 20, 184 * 50_000, true), 50_001, 184);
         assert_eq!(levels.iter().position(|&level| level != Level::Low), Some(49_999));
+    }
+
+    #[test]
+    fn lots_that_are_never_spent_cannot_overfill_a_lossless_buffer() {
+        let (budget, mut records) = (Budget::new(1 << 20, 1 << 19, true), 0);
+        for _idle_producer in 0..10_000 {
+            spend(&budget, 1, 64);
+            records += 64;
+        }
+        budget.release(records);
+        assert!(budget.used() <= budget.size(), "{}", budget.used());
     }
 
     #[test]

@@ -154,7 +154,7 @@ impl Buffer {
 
     /// Returns whether there was any record.
     fn deliver_batch(&self, contents: &Contents, rings: &mut [Reader], cutoff: u64) -> bool {
-        let (mut headers, bytes, ends) = merge(rings, cutoff, contents.budget.size());
+        let (mut headers, bytes, ends) = merge(rings, cutoff, contents.budget.size(), contents.budget.used());
         if headers.is_empty() {
             return false;
         }
@@ -190,6 +190,7 @@ fn merge(
     rings: &[Reader],
     cutoff: u64,
     most_bytes: u64,
+    expected_bytes: u64,
 ) -> (Vec<rocprofiler_record_header_t>, u64, Vec<Position>) {
     let mut lanes: Vec<_> = rings.iter().map(Reader::unread).collect();
     let mut ends: Vec<_> = lanes.iter().map(|lane| lane.mark()).collect();
@@ -204,7 +205,10 @@ fn merge(
     let mut oldest: BinaryHeap<_> =
         fronts.iter().enumerate().filter_map(|(ring, front)| key(ring, front)).collect();
 
-    let (mut headers, mut bytes) = (Vec::new(), 0);
+    // Few records are smaller than a call's.
+    let expected =
+        expected_bytes.min(most_bytes) as usize / size_of::<rocprofiler_buffer_tracing_hip_api_record_t>();
+    let (mut headers, mut bytes) = (Vec::with_capacity(expected), 0);
     while let Some(Reverse((_, ring))) = oldest.pop() {
         while let Some((record, end)) = fronts[ring].take() {
             let payload = &record[PAYLOAD..];
@@ -243,7 +247,7 @@ mod tests {
         };
         let mut rings = [lane(&[1, 2, 6, 9]), lane(&[]), lane(&[3, 4, 5, 7])];
         let mut batch = || {
-            let (headers, bytes, ends) = merge(&rings, 7, 32);
+            let (headers, bytes, ends) = merge(&rings, 7, 32, 0);
             rings.iter_mut().zip(ends).for_each(|(ring, end)| ring.release(end));
             (headers.iter().map(|header| header.kind).collect::<Vec<_>>(), bytes)
         };

@@ -17,12 +17,12 @@ const SHARDS: usize = 64;
 
 /// Each with the depth that its push returned. Pushes that nobody heard leave gaps.
 #[derive(Default)]
-struct Pushed(RefCell<Vec<(i32, Range)>>);
+struct Pushed(RefCell<Vec<(i32, Box<Range>)>>);
 
 wavetap_preload::per_thread! { static PUSHED: Pushed; }
 
 /// By id, and then by age: each copy of roctx in the process counts its ids from 1.
-type Started = HashMap<(u64, usize), Range>;
+type Started = HashMap<(u64, usize), Box<Range>>;
 
 /// Ids count up, so threads seldom meet at one lock.
 static STARTED: [CachePadded<Mutex<Option<Started>>>; SHARDS] =
@@ -49,7 +49,7 @@ fn has_room(room: bool) -> bool {
 
 /// Keeps the range that `open` gives, if there is room for one.
 #[inline(always)]
-pub(super) fn push(depth: i32, open: impl FnOnce() -> Option<Range>) {
+pub(super) fn push(depth: i32, open: impl FnOnce() -> Option<Box<Range>>) {
     // The list is busy only if a signal handler has interrupted this thread's use of it.
     let is_free = || PUSHED.with(|pushed| pushed.0.try_borrow_mut().is_ok());
     if let Some(range) = (has_room(depth < MOST_PUSHED) && is_free()).then(open).flatten() {
@@ -59,18 +59,18 @@ pub(super) fn push(depth: i32, open: impl FnOnce() -> Option<Range>) {
 
 /// The range whose push returned `depth`, as its pop does.
 #[inline(always)]
-pub(super) fn pop(depth: i32) -> Option<Range> {
+pub(super) fn pop(depth: i32) -> Option<Box<Range>> {
     PUSHED.with(|pushed| Some(pushed.0.try_borrow_mut().ok()?.pop_if(|top| top.0 == depth)?.1))
 }
 
 /// Keeps the range that `open` gives, if there is room for one.
-pub(super) fn start(id: u64, open: impl FnOnce() -> Option<Range>) {
+pub(super) fn start(id: u64, open: impl FnOnce() -> Option<Box<Range>>) {
     let room = with_started(id, |started| started.len() < MOST_STARTED / SHARDS);
     if let Some(range) = has_room(room).then(open).flatten() {
         with_started(id, |started| started.insert((id, count_of(started, id)), range));
     }
 }
 
-pub(super) fn stop(id: u64) -> Option<Range> {
+pub(super) fn stop(id: u64) -> Option<Box<Range>> {
     with_started(id, |started| started.remove(&(id, count_of(started, id).checked_sub(1)?)))
 }

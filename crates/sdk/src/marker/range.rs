@@ -4,10 +4,10 @@
 //! The message of a roctx call is null or a C string that lives for that call.
 #![allow(unsafe_code)]
 
+use std::cell::Cell;
 use std::ffi::CStr;
 use std::ptr;
 
-use smallvec::SmallVec;
 use wavetap_abi::sdk::*;
 use wavetap_calls::{Api, Data};
 use wavetap_preload::time;
@@ -50,27 +50,41 @@ struct Kept {
 }
 
 /// The contexts that run when it opens get its end too, with the opening thread's id.
+#[derive(Default)]
 pub(super) struct Range {
     operation: u32,
     pub cause: Cause,
     start_ns: u64,
     members: &'static [Member],
-    kept: SmallVec<[Kept; 2]>,
+    kept: Vec<Kept>,
     /// With its final zero; empty for a null message.
-    message: SmallVec<[u8; 96]>,
+    message: Vec<u8>,
     result: u64,
+    /// While it is spare: the next spare one, and how many follow.
+    next: Option<Box<Self>>,
+    spares: u32,
 }
+
+/// Ranges that have ended are used again, so that a warm thread allocates none.
+const MOST_SPARES: u32 = 64;
+
+wavetap_preload::per_thread! { static SPARE: Cell<Option<Box<Range>>>; }
 
 impl Range {
     /// `None` if nobody listens. If it `outlives` its call, the message and the result are copied, since
     /// the program may free the message next.
     #[inline(always)]
-    pub fn open(operation: Operation, data: Data, outlives: bool) -> Option<Self> {
+    pub fn open(operation: Operation, data: Data, outlives: bool) -> Option<Box<Self>> {
         let members = &SEATS.get(operation.0 as usize)?.get().filter(|_| call::is_programs())?.members[..];
-        let (operation, cause, result) =
-            (operation.0 as u32, correlation::fresh(), u64::from_ne_bytes(data.result()));
-        let (kept, message) = Default::default();
-        let mut range = Self { operation, cause, start_ns: 0, members, kept, message, result };
+        let mut range = SPARE.with(|spare| {
+            let mut range = spare.take().unwrap_or_default();
+            spare.set(range.next.take());
+            range
+        });
+        (range.operation, range.cause, range.members) = (operation.0 as u32, correlation::fresh(), members);
+        range.result = u64::from_ne_bytes(data.result());
+        range.kept.clear();
+        range.message.clear();
         let mut is_read = false;
         for &Member { context, callback, .. } in members {
             let mut word = user_data(0);
@@ -96,7 +110,7 @@ impl Range {
 
     /// Ends a range that has outlived its opening call.
     #[inline(always)]
-    pub fn close(&self, end_ns: u64) {
+    pub fn close(self: Box<Self>, end_ns: u64) {
         let mut words = [0; Api::MarkerCore.data_layout().0 / 8];
         let data = Data::new(Api::MarkerCore, &mut words);
         data.set_argument(0, if self.message.is_empty() { ptr::null() } else { self.message.as_ptr() });
@@ -104,7 +118,8 @@ impl Range {
         self.end(end_ns, data);
     }
 
-    pub fn end(&self, end_ns: u64, data: Data) {
+    #[inline(always)]
+    pub fn end(mut self: Box<Self>, end_ns: u64, data: Data) {
         if life::is_inert() {
             return;
         }
@@ -134,6 +149,11 @@ impl Range {
             ThreadWriter.write_with(buffer, call::not_in_future(end_ns), RECORDS.0, record);
         }
         correlation::release(&mut ThreadWriter, self.cause.ids.internal, self.cause.hold);
+        SPARE.with(|spare| {
+            self.next = spare.take();
+            self.spares = self.next.as_ref().map_or(0, |next| next.spares + 1);
+            spare.set(if self.spares < MOST_SPARES { Some(self) } else { self.next.take() });
+        });
         buffer::pace();
     }
 
