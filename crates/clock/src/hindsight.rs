@@ -143,6 +143,7 @@ impl Hindsight {
 impl OpenEra {
     fn new(first: Sample, from_ns: u64) -> Self {
         let era = Era {
+            last_knot: Default::default(),
             from_ns,
             to_ns: u64::MAX,
             origin_tick: first.tick,

@@ -1,5 +1,7 @@
 //! A finished fit, and the times that it gives a span.
 
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
 use crate::bounds::{Bounds, since};
 use crate::clock::has_ticks;
 use crate::timeline::Moment;
@@ -57,6 +59,8 @@ pub(super) struct Era {
     pub origin_tick: u64,
     pub origin_ns: u64,
     pub curve: Curve,
+    /// Where the last search of the curve ended. Ticks are mostly asked for in their order.
+    pub last_knot: AtomicUsize,
 }
 
 /// When a tick was read, counted from its span's enqueue.
@@ -80,7 +84,12 @@ impl Era {
     fn convert(&self, tick: u64, span: &Span, trusted: bool) -> Option<Reading> {
         let tick = since(self.origin_tick, tick);
         let knots = &self.curve.knots;
-        let next = knots.partition_point(|knot| knot.tick < tick);
+        let mut next = self.last_knot.load(Relaxed);
+        if !matches!(knots.get(next.wrapping_sub(1)..=next), Some([from, to]) if from.tick < tick && tick <= to.tick)
+        {
+            next = knots.partition_point(|knot| knot.tick < tick);
+            self.last_knot.store(next, Relaxed);
+        }
         let (from, to) = (knots.get(next.checked_sub(1)?)?, knots.get(next)?);
         // From the nearer knot, since the other may be too far away for any precision.
         let (done, left) =
