@@ -3,13 +3,17 @@
 //! A thread may keep an audience for as long as it likes, so none is freed. Equal ones are shared.
 
 use std::collections::BTreeMap;
+use std::ffi::c_void;
 
 use parking_lot::Mutex;
+use wavetap_abi::sdk::*;
 use wavetap_preload::map::StaticRef;
 
 use crate::buffer::Buffer;
-use crate::context::{Context, TracingCallback};
-use crate::kinds::{BufferKind, CallbackKind};
+use crate::context::{Context, Event, TracingCallback};
+use crate::external;
+use crate::foreign::{user_data, value_of};
+use crate::kinds::{BufferKind, CallbackKind, RequestKind};
 
 /// A running context, and how it wants to hear of the operation.
 #[derive(Clone, Copy)]
@@ -21,6 +25,14 @@ pub(crate) struct Member {
     pub extended: Option<&'static Buffer>,
     /// It needs the times: of a call for a record, or of a dispatch once that completes.
     pub wants_times: bool,
+}
+
+/// What is kept for a member from an event's entry to its exit.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Kept {
+    pub external: u64,
+    /// The tool's own word.
+    word: u64,
 }
 
 impl Member {
@@ -36,6 +48,31 @@ impl Member {
 
     pub fn listens(&self) -> bool {
         self.callback.is_some() || self.wants_times
+    }
+
+    /// Finds the event's external id, and runs the entry's callback.
+    #[inline(always)]
+    pub fn enter(&self, request: RequestKind, event: Event, payload: *mut c_void) -> Kept {
+        let mut word = user_data(0);
+        let enter = self.callback.map(|callback| {
+            let word = &mut word;
+            #[inline(always)]
+            move |event: &Event| {
+                self.context.call_back(callback, event, ROCPROFILER_CALLBACK_PHASE_ENTER, payload, word)
+            }
+        });
+        let external = external::at_entry(self.context, request, event, enter);
+        Kept { external, word: value_of(word) }
+    }
+
+    /// Runs the exit's callback.
+    #[inline(always)]
+    pub fn exit(&self, event: Event, kept: Kept, payload: *mut c_void) {
+        if let Some(callback) = self.callback {
+            let (event, phase) =
+                (Event { external: kept.external, ..event }, ROCPROFILER_CALLBACK_PHASE_EXIT);
+            self.context.call_back(callback, &event, phase, payload, &mut user_data(kept.word));
+        }
     }
 
     fn key(&self) -> [u64; 6] {

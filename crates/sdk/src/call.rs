@@ -10,13 +10,12 @@ use wavetap_abi::sdk::*;
 use wavetap_calls::{Api, Data, MOST_OPERATIONS};
 use wavetap_preload::{boundary, thread, time};
 
-use crate::audience::{Audience, Member, Seat};
+use crate::audience::{Audience, Kept, Member, Seat};
 use crate::buffer::{self, ThreadWriter, Writer};
 use crate::context::{self, Context, Event};
 use crate::correlation::Scope;
-use crate::foreign::{user_data, value_of};
 use crate::kinds;
-use crate::{allocation, external, hip, life, marker};
+use crate::{allocation, hip, life, marker};
 
 wavetap_preload::local! { static IN_TOOL: Cell<bool>; }
 
@@ -113,14 +112,6 @@ pub(crate) fn trace(api: Api, operation: u32, data: Data, invoke: &mut dyn FnMut
     }
 }
 
-/// What is kept for a listener from the entry to the exit.
-#[derive(Clone, Copy, Default)]
-struct Kept {
-    external: u64,
-    /// The tool's own word.
-    word: u64,
-}
-
 type AllKept = SmallVec<[Kept; 8]>;
 
 /// A call whose entry and exit are told apart.
@@ -185,25 +176,9 @@ impl Call {
     fn begin(&mut self, kept: &mut [Kept], data: Data) {
         self.scope.enter(self.api.is_hip());
         let mut timed = false;
-        for (&Member { context, callback, wants_times, .. }, kept) in self.members.iter().zip(kept) {
-            let word = &mut kept.word;
-            let enter = callback.map(|callback| {
-                #[inline(always)]
-                move |event: &Event| {
-                    let mut own = user_data(0);
-                    context.call_back(
-                        callback,
-                        event,
-                        ROCPROFILER_CALLBACK_PHASE_ENTER,
-                        data.as_ptr(),
-                        &mut own,
-                    );
-                    *word = value_of(own);
-                }
-            });
-            kept.external =
-                external::at_entry(context, kinds::of_api(self.api).request, self.event(0), enter);
-            timed |= wants_times;
+        for (member, kept) in self.members.iter().zip(kept) {
+            *kept = member.enter(kinds::of_api(self.api).request, self.event(), data.as_ptr());
+            timed |= member.wants_times;
         }
         if timed {
             self.start_ns = time::quick_ns();
@@ -211,9 +186,9 @@ impl Call {
     }
 
     #[inline(always)]
-    fn event(&self, external: u64) -> Event {
+    fn event(&self) -> Event {
         let kind = kinds::of_api(self.api).callback;
-        Event { kind, operation: self.operation, thread: self.thread, ids: self.scope.ids, external }
+        Event { kind, operation: self.operation, thread: self.thread, ids: self.scope.ids, external: 0 }
     }
 
     #[inline(always)]
@@ -224,17 +199,14 @@ impl Call {
             return;
         }
         let kinds = kinds::of_api(self.api);
-        for (member, &Kept { external, word }) in self.members.iter().zip(kept).rev() {
-            if let Some(callback) = member.callback {
-                let (event, phase) = (self.event(external), ROCPROFILER_CALLBACK_PHASE_EXIT);
-                member.context.call_back(callback, &event, phase, data.as_ptr(), &mut user_data(word));
-            }
+        for (member, &kept) in self.members.iter().zip(kept).rev() {
+            member.exit(self.event(), kept, data.as_ptr());
             // Every table's plain record has this layout.
             let record = |kind| rocprofiler_buffer_tracing_hip_api_record_t {
                 size: size_of::<rocprofiler_buffer_tracing_hip_api_record_t>() as u64,
                 kind,
                 operation: self.operation as i32,
-                correlation_id: self.scope.ids.with_external(external),
+                correlation_id: self.scope.ids.with_external(kept.external),
                 start_timestamp: self.start_ns,
                 end_timestamp: end_ns,
                 thread_id: self.thread.into(),

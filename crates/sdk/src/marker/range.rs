@@ -12,13 +12,12 @@ use wavetap_abi::sdk::*;
 use wavetap_calls::{Api, Data};
 use wavetap_preload::time;
 
-use crate::audience::{Member, Seat};
+use crate::audience::{Kept, Member, Seat};
 use crate::buffer::{self, ThreadWriter, Writer};
 use crate::context::{self, Context, Event};
 use crate::correlation::{self, Cause};
-use crate::foreign::{user_data, value_of};
 use crate::kinds::{BufferKind, CallbackKind, RequestKind};
-use crate::{call, external, life};
+use crate::{call, life};
 
 const CALLBACKS: CallbackKind = ROCPROFILER_CALLBACK_TRACING_MARKER_CORE_RANGE_API;
 const RECORDS: BufferKind = ROCPROFILER_BUFFER_TRACING_MARKER_CORE_RANGE_API;
@@ -40,13 +39,6 @@ pub(super) fn update_audiences() {
             false,
         );
     }
-}
-
-#[derive(Clone, Copy, Default)]
-struct Kept {
-    external: u64,
-    /// The tool's word, from the entry to the exit.
-    word: u64,
 }
 
 /// The contexts that run when it opens get its end too, with the opening thread's id.
@@ -86,17 +78,10 @@ impl Range {
         range.kept.clear();
         range.message.clear();
         let mut is_read = false;
-        for &Member { context, callback, .. } in members {
-            let mut word = user_data(0);
-            let enter = callback.map(|callback| {
-                let word = &mut word;
-                move |event: &Event| {
-                    context.call_back(callback, event, ROCPROFILER_CALLBACK_PHASE_ENTER, data.as_ptr(), word)
-                }
-            });
-            let external = external::at_entry(context, REQUESTS, range.event(), enter);
-            range.kept.push(Kept { external, word: value_of(word) });
-            is_read |= callback.is_some();
+        for member in members {
+            let kept = member.enter(REQUESTS, range.event(), data.as_ptr());
+            range.kept.push(kept);
+            is_read |= member.callback.is_some();
         }
         let message = usize::from_ne_bytes(data.argument(0));
         if outlives && is_read && message != 0 {
@@ -125,23 +110,15 @@ impl Range {
         }
         // It may have begun on another thread, whose reading of the clock can be a little ahead.
         let end_ns = end_ns.max(self.start_ns);
-        for (member, &Kept { external, word }) in self.members.iter().zip(&self.kept[..]).rev() {
-            let event = Event { external, ..self.event() };
-            if let Some(callback) = member.callback {
-                member.context.call_back(
-                    callback,
-                    &event,
-                    ROCPROFILER_CALLBACK_PHASE_EXIT,
-                    data.as_ptr(),
-                    &mut user_data(word),
-                );
-            }
+        for (member, &kept) in self.members.iter().zip(&self.kept[..]).rev() {
+            let event = self.event();
+            member.exit(event, kept, data.as_ptr());
             let Some(buffer) = member.buffer else { continue };
             let record = || rocprofiler_buffer_tracing_marker_api_record_t {
                 size: size_of::<rocprofiler_buffer_tracing_marker_api_record_t>() as u64,
                 kind: RECORDS,
                 operation: event.operation as i32,
-                correlation_id: event.ids.with_external(external),
+                correlation_id: event.ids.with_external(kept.external),
                 start_timestamp: self.start_ns,
                 end_timestamp: end_ns,
                 thread_id: event.thread.into(),
