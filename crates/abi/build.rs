@@ -5,6 +5,7 @@ use std::{env, fs};
 
 use wavetap_abi_gen::{Description, rust};
 
+#[allow(clippy::disallowed_methods, reason = "it runs in the build")]
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     println!("cargo::rerun-if-changed=api");
     let out = PathBuf::from(env::var("OUT_DIR")?);

@@ -11,6 +11,7 @@ use std::{env, fs};
 
 const NAME: &str = "wavetap_sdk_stand_in";
 
+#[allow(clippy::disallowed_methods, reason = "it runs in the build")]
 fn main() -> Result<(), Box<dyn Error>> {
     let folder = PathBuf::from(env::var_os("OUT_DIR").ok_or("cargo sets OUT_DIR")?);
     let source = folder.join(format!("{NAME}.rs"));

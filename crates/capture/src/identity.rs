@@ -1,24 +1,34 @@
 //! Who and when this process is.
 #![allow(unsafe_code)]
 
+use std::ffi::OsString;
+use std::os::unix::ffi::OsStringExt;
 use std::os::unix::process::parent_id;
 use std::time::SystemTime;
 use std::{fs, process};
 
 use once_cell::race::OnceBox;
-use wavetap_preload::time;
+use wavetap_preload::{env, time};
 use wavetap_trace::{Anchor, Identity, Job, folder};
 
 /// As the process was started. Python's launchers set a worker's rank later, so that is asked first.
 pub fn job() -> Option<Job> {
     static AT_START: OnceBox<Option<Job>> = OnceBox::new();
-    let at_start = AT_START.get_or_init(|| Box::new(Job::of_this_process()));
-    Job::of_this_process().or_else(|| at_start.clone())
+    let now = || Job::from_variables(|name| env::var(name)?.into_string().ok());
+    let at_start = AT_START.get_or_init(|| Box::new(now()));
+    now().or_else(|| at_start.clone())
+}
+
+/// The kernel's copy follows a program that gives itself another title. The loader's needs no file.
+fn command() -> Vec<Vec<u8>> {
+    let Ok(line) = fs::read("/proc/self/cmdline") else {
+        return std::env::args_os().map(OsString::into_vec).collect();
+    };
+    line.strip_suffix(&[0]).unwrap_or(&line).split(|&byte| byte == 0).map(<[u8]>::to_vec).collect()
 }
 
 pub fn of_this_process() -> Identity {
-    let (line, job) = (fs::read("/proc/self/cmdline").unwrap_or_default(), job().unwrap_or_default());
-    let words = line.strip_suffix(&[0]).unwrap_or(&line).split(|&byte| byte == 0);
+    let job = job().unwrap_or_default();
     Identity {
         pid: process::id(),
         parent: parent_id(),
@@ -27,7 +37,7 @@ pub fn of_this_process() -> Identity {
         recorder: env!("CARGO_PKG_VERSION").to_owned(),
         rank: job.rank,
         ranks: job.ranks,
-        command: words.map(<[u8]>::to_vec).collect(),
+        command: command(),
         start_ns: time::now_ns(),
     }
 }

@@ -29,6 +29,8 @@ use wavetap_trace::settings::Settings;
 
 use sdk::Context;
 
+wavetap_preload::reserve_memory!(8 MiB);
+
 static RECORDING: OnceBox<Context> = OnceBox::new();
 
 fn settings() -> Option<&'static Settings> {

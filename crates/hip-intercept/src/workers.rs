@@ -5,13 +5,14 @@ use std::cell::Cell;
 use std::ffi::{c_int, c_void};
 
 use wavetap_abi::hip_tracer::TracerCall;
+use wavetap_preload::env::OfRuntime;
 
 use crate::Hip;
 use crate::calls::{self, Place};
 
 /// HIP reads the variable as it starts, and takes `true` or a number other than 0 for yes.
 pub fn uses_worker_threads() -> bool {
-    std::env::var_os("AMD_DIRECT_DISPATCH").is_some_and(|value| !is_on(&value.to_string_lossy()))
+    OfRuntime::DirectDispatch.value().is_some_and(|value| !is_on(&value))
 }
 
 fn is_on(value: &str) -> bool {

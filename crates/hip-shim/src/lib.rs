@@ -9,3 +9,5 @@ mod names;
 mod offer;
 mod table;
 mod targets;
+
+wavetap_preload::reserve_memory!(1 MiB);

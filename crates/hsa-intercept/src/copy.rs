@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use once_cell::race::OnceBool;
 use wavetap_preload::boundary;
+use wavetap_preload::env::OfRuntime;
 
 use crate::agents::Known;
 use crate::runtime::{SUCCESS, Status};
@@ -46,8 +47,8 @@ impl Request {
     /// The runtime takes the source's GPU if there is one, unless it has been told otherwise.
     fn performer(&self) -> &'static Known {
         static REVERSED: OnceBool = OnceBool::new();
-        let reversed =
-            REVERSED.get_or_init(|| std::env::var_os("HSA_REV_COPY_DIR").is_some_and(|value| value == "1"));
+        let reversed = REVERSED
+            .get_or_init(|| OfRuntime::ReverseCopyDirection.value().is_some_and(|value| value == "1"));
         let (first, second) = if reversed { (self.target, self.source) } else { (self.source, self.target) };
         self.performer.unwrap_or(if first.agent.is_gpu { first.agent } else { second.agent })
     }

@@ -10,6 +10,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use crossbeam::utils::CachePadded;
 use parking_lot::Mutex;
 use wavetap_preload::map::HandleMap;
+use wavetap_preload::memory;
 
 use crate::mailbox::{Mailbox, Node, Stack};
 use crate::signal::{Layout, Signal, Use};
@@ -78,14 +79,19 @@ impl Drop for Pool {
 
 wavetap_preload::per_thread! { static POOL: Pool; }
 
+/// `None` if there is no memory for another.
 #[inline(always)]
-pub(crate) fn take() -> Boxed {
+pub(crate) fn take() -> Option<Boxed> {
     #[cold]
-    fn refill(pool: &Pool) -> Boxed {
+    fn refill(pool: &Pool) -> Option<Boxed> {
         pool.spare.set(pool.home.0.take_all());
-        Stack::pop(&pool.spare).unwrap_or_else(|| Flight::new(pool.home))
+        let flight = Stack::pop(&pool.spare).or_else(|| memory::may_grow().then(|| Flight::new(pool.home)));
+        if flight.is_none() {
+            memory::report_loss();
+        }
+        flight
     }
-    POOL.with(|pool| Stack::pop(&pool.spare).unwrap_or_else(|| refill(pool)))
+    POOL.with(|pool| Stack::pop(&pool.spare).or_else(|| refill(pool)))
 }
 
 /// Returns a flight whose signal is ready for another packet.

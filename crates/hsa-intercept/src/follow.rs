@@ -7,6 +7,8 @@
 //! | traced | in use by other work | ours is substituted, and the completion is forwarded |
 //! | untraced | in use by traced work | the same, or it would overwrite that work's ticks |
 //! | untraced | any other | that signal stays, and is noted as in use |
+//!
+//! Work for which there is no memory, signal or thread keeps what it has, and is counted as untraced.
 
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -69,7 +71,10 @@ pub(crate) fn cancel(listener: &dyn Listener, flight: Boxed) {
 #[inline(always)]
 fn announce(listener: &dyn Listener, work: impl FnOnce() -> Work, owner: u32) -> Option<Boxed> {
     let this_thread = thread::id();
-    let mut flight = flight::take();
+    let Some(mut flight) = flight::take() else {
+        count_untraced(listener);
+        return None;
+    };
     let job = &mut flight.job;
     job.work = work();
     job.thread = if owner == 0 { this_thread } else { owner };
@@ -88,12 +93,26 @@ fn announce(listener: &dyn Listener, work: impl FnOnce() -> Work, owner: u32) ->
 fn lend(listener: &dyn Listener, mut flight: Boxed) -> Option<Boxed> {
     flight.completion = Completion::Lent;
     if flight.signal().is_none() {
-        session::LOSSES.untraced_dispatches.fetch_add(flight.traced.into(), Relaxed);
-        listener.untraced(flight.traced.into(), 0);
-        cancel(listener, flight);
+        let_pass(listener, flight);
         return None;
     }
     Some(flight)
+}
+
+/// The work goes to the GPU as the program made it.
+#[cold]
+fn let_pass(listener: &dyn Listener, mut flight: Boxed) {
+    if flight.traced {
+        count_untraced(listener);
+    }
+    flight.completion = Completion::Lent;
+    cancel(listener, flight);
+}
+
+#[cold]
+fn count_untraced(listener: &dyn Listener) {
+    session::LOSSES.untraced_dispatches.fetch_add(1, Relaxed);
+    listener.untraced(1, 0);
 }
 
 #[inline(never)]
@@ -112,17 +131,27 @@ fn keep_apart(listener: &dyn Listener, of: Use, signal: Signal) -> Option<Boxed>
     if watch.claim(signal, of, None).is_some() {
         return None;
     }
-    if !watch.is_traced() {
+    let Some(mut flight) = watch.is_traced().then(flight::take).flatten() else {
         watch.crowd();
         return None;
-    }
-    let mut flight = flight::take();
+    };
     flight.traced = false;
     substitute(listener, flight, signal)
 }
 
 fn substitute(listener: &dyn Listener, flight: Boxed, signal: Signal) -> Option<Boxed> {
-    let (watch, mut flight) = (watch::of(signal), lend(listener, flight)?);
+    let watch = watch::of(signal);
+    // With no thread to forward the completion, the program would wait for ever.
+    let lent = if timer::is_missing() {
+        let_pass(listener, flight);
+        None
+    } else {
+        lend(listener, flight)
+    };
+    let Some(mut flight) = lent else {
+        watch.crowd();
+        return None;
+    };
     flight.completion = Completion::Substituted { signal, watch, incarnation: watch.expect_forward() };
     Some(flight)
 }

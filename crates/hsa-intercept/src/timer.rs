@@ -7,9 +7,9 @@ use std::sync::atomic::Ordering::{Relaxed, SeqCst};
 use std::sync::atomic::{AtomicBool, fence};
 use std::time::{Duration, Instant};
 
+use wavetap_preload::boundary;
 use wavetap_preload::map::StaticRef;
 use wavetap_preload::thread::Bell;
-use wavetap_preload::{boundary, report};
 
 use crate::queues::Queue;
 use crate::{harvest, queues, session, submit};
@@ -26,6 +26,7 @@ const LINGER: Duration = Duration::from_millis(20);
 const GRACE: Duration = Duration::from_millis(20);
 
 static STARTED: AtomicBool = AtomicBool::new(false);
+static MISSING: AtomicBool = AtomicBool::new(false);
 /// While this is false, whoever adds work must ring.
 static AWAKE: AtomicBool = AtomicBool::new(false);
 /// True only once a pass has shown that nothing is in flight.
@@ -39,12 +40,14 @@ thread_local!(static IS_TIMER: Cell<bool> = const { Cell::new(false) });
 
 pub(crate) fn start() {
     let Some(listener) = session::listener() else { return };
-    if !STARTED.load(Relaxed)
-        && !STARTED.swap(true, SeqCst)
-        && let Err(error) = listener.spawn("wavetap-harvest", run)
-    {
-        report!("cannot start a thread ({error}): dispatches are collected only when the program waits");
+    if !STARTED.load(Relaxed) && !STARTED.swap(true, SeqCst) {
+        MISSING.store(listener.spawn("wavetap-harvest", run).is_err(), SeqCst);
     }
+}
+
+/// The thread could not be started, so work is collected only when the program waits.
+pub(crate) fn is_missing() -> bool {
+    MISSING.load(Relaxed)
 }
 
 /// Whether anything may be in flight.

@@ -12,6 +12,8 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use wavetap_preload::boundary;
 
+wavetap_preload::reserve_memory!(1 MiB);
+
 unsafe extern "C" {
     fn roctxMarkA(message: *const c_char);
     fn roctxRangePushA(message: *const c_char) -> c_int;

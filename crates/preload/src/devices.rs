@@ -1,5 +1,7 @@
 //! Which GPUs the variables `ROCR_VISIBLE_DEVICES` and `HIP_VISIBLE_DEVICES` leave to a program.
 
+use crate::env::OfRuntime;
+
 /// Places in the machine's list of GPUs, in the order in which each runtime numbers them.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Visible {
@@ -10,10 +12,9 @@ pub struct Visible {
 impl Visible {
     /// Of the GPUs that the driver lists with these `unique_id`s, as the environment is now.
     pub fn among(unique_ids: &[u64]) -> Self {
-        let list = |name| std::env::var(name).ok();
-        let hip = ["HIP_VISIBLE_DEVICES", "CUDA_VISIBLE_DEVICES", "GPU_DEVICE_ORDINAL"];
-        let hip = hip.into_iter().filter_map(list).find(|list| !list.is_empty());
-        Self::by_lists(unique_ids, list("ROCR_VISIBLE_DEVICES").as_deref(), hip.as_deref())
+        let hip = [OfRuntime::HipVisibleDevices, OfRuntime::CudaVisibleDevices, OfRuntime::GpuDeviceOrdinal];
+        let hip = hip.into_iter().filter_map(OfRuntime::value).find(|list| !list.is_empty());
+        Self::by_lists(unique_ids, OfRuntime::RocrVisibleDevices.value().as_deref(), hip.as_deref())
     }
 
     fn by_lists(unique_ids: &[u64], rocr: Option<&str>, hip: Option<&str>) -> Self {

@@ -1,15 +1,60 @@
-//! Settings from the environment. A set-user-id process has none.
+//! The one way to the environment. A secure process has no settings, since whoever started it chose them.
 #![allow(unsafe_code)]
+#![allow(clippy::disallowed_methods, reason = "these are what the others must use instead")]
 
-use std::ffi::{OsStr, OsString};
+use std::ffi::{CString, OsStr, OsString};
 use std::os::unix::ffi::OsStrExt;
 use std::path::PathBuf;
 
-/// The value of `name`, unless it is unset or blank, or the process runs with raised privileges.
-pub fn var(name: &str) -> Option<OsString> {
+/// Whether the program is set-user-id or set-group-id, or has gained capabilities.
+pub fn is_secure() -> bool {
     // SAFETY: `getauxval` only reads the process's auxiliary vector.
-    let privileged = unsafe { libc::getauxval(libc::AT_SECURE) } != 0;
-    std::env::var_os(name).filter(|value| !privileged && !value.as_bytes().trim_ascii().is_empty())
+    unsafe { libc::getauxval(libc::AT_SECURE) != 0 }
+}
+
+/// The value of `name`, unless it is unset or blank, or the process is secure.
+pub fn var(name: &str) -> Option<OsString> {
+    (!is_secure()).then(|| std::env::var_os(name))?.filter(|value| !value.as_bytes().trim_ascii().is_empty())
+}
+
+/// A setting that a runtime obeys even in a secure process, and that we must know in order to describe
+/// what it does. None names a file.
+#[derive(Clone, Copy, Debug)]
+pub enum OfRuntime {
+    RocrVisibleDevices,
+    HipVisibleDevices,
+    CudaVisibleDevices,
+    GpuDeviceOrdinal,
+    DirectDispatch,
+    ReverseCopyDirection,
+}
+
+impl OfRuntime {
+    /// As the runtime finds it, blank or not.
+    pub fn value(self) -> Option<String> {
+        let name = match self {
+            Self::RocrVisibleDevices => "ROCR_VISIBLE_DEVICES",
+            Self::HipVisibleDevices => "HIP_VISIBLE_DEVICES",
+            Self::CudaVisibleDevices => "CUDA_VISIBLE_DEVICES",
+            Self::GpuDeviceOrdinal => "GPU_DEVICE_ORDINAL",
+            Self::DirectDispatch => "AMD_DIRECT_DISPATCH",
+            Self::ReverseCopyDirection => "HSA_REV_COPY_DIR",
+        };
+        std::env::var_os(name).map(|value| value.to_string_lossy().into_owned())
+    }
+}
+
+/// Sets a variable for a runtime that has yet to read it.
+pub fn set(name: &str, value: &OsStr) {
+    let (Ok(key), Ok(value)) = (CString::new(name), CString::new(value.as_bytes())) else { return };
+    // SAFETY: this races only with another thread's `getenv`, and only when the variable is new.
+    // It is called as a library loads or a tool starts, and the runtimes offer no other way in.
+    if unsafe { libc::setenv(key.as_ptr(), value.as_ptr(), 1) } != 0 {
+        crate::report!(
+            "cannot set {name}, so a runtime may go untraced: {}",
+            std::io::Error::last_os_error()
+        );
+    }
 }
 
 /// A yes-or-no setting. A value that is neither gets one line and counts as unset.

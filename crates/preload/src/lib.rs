@@ -1,6 +1,7 @@
 //! What every library that lives in someone else's process needs: a panic boundary, messages that
 //! take no lock, settings that a set-user-id process ignores, library loading, the host clock, state
-//! that recording reads without a lock, and threads that take none of the program's signals.
+//! that recording reads without a lock, a reserve of memory, and threads that take none of the
+//! program's signals.
 
 pub mod devices;
 pub mod env;
@@ -9,6 +10,7 @@ pub mod local;
 pub mod lock;
 pub mod log;
 pub mod map;
+pub mod memory;
 pub mod per_thread;
 pub mod prefetch;
 pub mod process;

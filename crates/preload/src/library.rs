@@ -25,6 +25,10 @@ impl Library {
     /// Loads a library and runs its constructors, which may call back: hold no lock. The error is
     /// the loader's own text.
     pub fn open(path: &Path, global: bool) -> Result<Self, String> {
+        // Whoever starts a program chooses its folder. A bare name goes by the loader's own secure rules.
+        if crate::env::is_secure() && path.is_relative() && path.as_os_str().as_bytes().contains(&b'/') {
+            return Err("a secure process loads nothing by a relative path".into());
+        }
         Self::with_flags(path, if global { libc::RTLD_GLOBAL } else { libc::RTLD_LOCAL })
     }
 
@@ -33,6 +37,7 @@ impl Library {
         Self::with_flags(path, libc::RTLD_NOLOAD).ok()
     }
 
+    #[allow(clippy::disallowed_methods, reason = "this is what the others must use instead")]
     fn with_flags(path: &Path, flags: c_int) -> Result<Self, String> {
         // SAFETY: running the constructors of a library that the user named is the purpose here.
         // Its destructors never run early, since it is never closed.

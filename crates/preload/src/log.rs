@@ -6,6 +6,7 @@
 #![allow(unsafe_code)]
 
 use std::fmt::{self, Write};
+use std::{mem, ptr};
 
 use tracing::field::Field;
 use tracing::span::{Attributes, Id, Record};
@@ -39,13 +40,37 @@ impl Line {
 
     fn emit(mut self) {
         let text = self.finish();
-        loop {
-            // SAFETY: the pointer and the length are those of one slice.
-            let written = unsafe { libc::write(libc::STDERR_FILENO, text.as_ptr().cast(), text.len()) };
-            if written >= 0 || std::io::Error::last_os_error().kind() != std::io::ErrorKind::Interrupted {
-                return;
+        without_write_signals(|| {
+            loop {
+                // SAFETY: the pointer and the length are those of one slice.
+                let written = unsafe { libc::write(libc::STDERR_FILENO, text.as_ptr().cast(), text.len()) };
+                let error = (written < 0).then(|| std::io::Error::last_os_error().raw_os_error()).flatten();
+                if error != Some(libc::EINTR) {
+                    return error;
+                }
+            }
+        });
+    }
+}
+
+/// A pipe that nobody reads and a file at its size limit answer a write with a signal, which would end a
+/// program that never wrote there itself. `write` gives its error number.
+fn without_write_signals(write: impl FnOnce() -> Option<libc::c_int>) {
+    // SAFETY: all zeros are a valid, empty set and a valid time, and every pointer is to a local.
+    unsafe {
+        let [mut blocked, mut before, mut pending, mut raised]: [libc::sigset_t; 4] = mem::zeroed();
+        let signals = [(libc::EPIPE, libc::SIGPIPE), (libc::EFBIG, libc::SIGXFSZ)];
+        signals.iter().for_each(|&(_, signal)| _ = libc::sigaddset(&mut blocked, signal));
+        libc::pthread_sigmask(libc::SIG_BLOCK, &blocked, &mut before);
+        libc::sigpending(&mut pending);
+        let error = write();
+        for (cause, signal) in signals {
+            if error == Some(cause) && libc::sigismember(&pending, signal) == 0 {
+                libc::sigaddset(&mut raised, signal);
+                libc::sigtimedwait(&raised, ptr::null_mut(), &mem::zeroed());
             }
         }
+        libc::pthread_sigmask(libc::SIG_SETMASK, &before, ptr::null_mut());
     }
 }
 

@@ -1,7 +1,8 @@
 //! Hooks on the life of the process.
 #![allow(unsafe_code)]
 
-use std::ffi::OsStr;
+use std::os::unix::fs::MetadataExt;
+use std::sync::atomic::{AtomicU32, Ordering::SeqCst};
 
 /// Runs `hook` in the child of every later `fork`. Other threads are gone there, with their locks.
 pub fn in_forked_child(hook: extern "C" fn()) {
@@ -37,9 +38,15 @@ pub fn is_main_thread() -> bool {
     crate::thread::id() == std::process::id()
 }
 
-/// Sets a variable for a runtime that has yet to read it.
-pub fn set_variable(name: &str, value: &OsStr) {
-    // SAFETY: this races only with another thread's `getenv`, and only when the variable is new.
-    // It is called as a library loads or a tool starts, and the runtimes offer no other way in.
-    unsafe { std::env::set_var(name, value) };
+/// How many threads have not ended, for a caller that is the main thread or has outlived it. It needs no
+/// descriptor, and no `/proc` where glibc shows its own count.
+pub fn live_threads() -> Option<usize> {
+    // The folder has two links of its own, and the main thread stays listed.
+    let links = std::fs::metadata("/proc/self/task").map_or(0, |folder| folder.nlink() as usize);
+    if links > 2 {
+        return Some(links - 2 - usize::from(!is_main_thread()));
+    }
+    let count = crate::library::global_symbol(c"__nptl_nthreads")?;
+    // SAFETY: glibc keeps this count for debuggers, and changes it atomically.
+    Some(unsafe { count.cast::<AtomicU32>().as_ref() }.load(SeqCst) as usize)
 }

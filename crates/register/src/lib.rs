@@ -14,6 +14,8 @@ mod turn;
 
 use wavetap_preload::{env, log, report};
 
+wavetap_preload::reserve_memory!(1 MiB);
+
 wavetap_preload::constructor!(on_load);
 
 fn on_load() {

@@ -23,6 +23,7 @@ pub(crate) enum Error {
     DefaultPoolIsOpen,
     TooManyPools,
     NoMemory(usize),
+    NoMemoryForId,
     NoThread(std::io::Error),
     NothingToPop,
     NoBarrierRecords,
@@ -47,7 +48,9 @@ impl Error {
             }
             Self::NoDefaultPool => ROCTRACER_STATUS_ERROR_DEFAULT_POOL_UNDEFINED,
             Self::DefaultPoolIsOpen => ROCTRACER_STATUS_ERROR_DEFAULT_POOL_ALREADY_DEFINED,
-            Self::TooManyPools | Self::NoMemory(_) => ROCTRACER_STATUS_ERROR_MEMORY_ALLOCATION,
+            Self::TooManyPools | Self::NoMemory(_) | Self::NoMemoryForId => {
+                ROCTRACER_STATUS_ERROR_MEMORY_ALLOCATION
+            }
             Self::NothingToPop => ROCTRACER_STATUS_ERROR_MISMATCHED_EXTERNAL_CORRELATION_ID,
             Self::NoBarrierRecords => ROCTRACER_STATUS_ERROR_NOT_IMPLEMENTED,
             Self::NoThread(_) | Self::Sdk(..) | Self::Panicked => ROCTRACER_STATUS_ERROR,
@@ -68,6 +71,7 @@ impl fmt::Display for Error {
             Self::DefaultPoolIsOpen => write!(out, "a default pool is open already"),
             Self::TooManyPools => write!(out, "{} pools are open already", crate::pool::PoolId::MOST),
             Self::NoMemory(bytes) => write!(out, "cannot allocate a pool of {bytes} bytes"),
+            Self::NoMemoryForId => write!(out, "there is no memory for another external correlation id"),
             Self::NoThread(cause) => write!(out, "cannot start the pool's thread: {cause}"),
             Self::NothingToPop => write!(out, "this thread has no external correlation id to pop"),
             Self::NoBarrierRecords => write!(out, "HIP's barriers are not recorded"),

@@ -200,8 +200,7 @@ export! {
     }
 
     "ROCTRACER_4.0" fn roctracer_activity_push_external_correlation_id(id: u64) {
-        external::push(id);
-        Ok(())
+        external::push(id)
     }
 
     "ROCTRACER_4.0" fn roctracer_activity_pop_external_correlation_id(last_id: *mut u64) {

@@ -4,12 +4,17 @@
 
 use std::cell::RefCell;
 
+use wavetap_preload::memory;
+
 use crate::error::{Error, Result};
 
 wavetap_preload::per_thread! { static STACK: RefCell<Vec<u64>>; }
 
-pub(crate) fn push(id: u64) {
-    STACK.with(|stack| stack.borrow_mut().push(id));
+pub(crate) fn push(id: u64) -> Result {
+    STACK.with(|stack| {
+        let stack = &mut *stack.borrow_mut();
+        memory::try_reserve(stack, 1).then(|| stack.push(id)).ok_or(Error::NoMemoryForId)
+    })
 }
 
 pub(crate) fn pop() -> Result<u64> {

@@ -24,3 +24,5 @@ mod records;
 mod sdk;
 mod session;
 mod switches;
+
+wavetap_preload::reserve_memory!(16 MiB);

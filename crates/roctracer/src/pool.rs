@@ -91,8 +91,16 @@ impl Pool {
         if is_default && DEFAULT.get().is_some() {
             return Err(Error::DefaultPoolIsOpen);
         }
-        let storage = allocate()?;
-        Self::register(storage, is_default).inspect_err(|_| storage.free())
+        let opened = allocate()
+            .and_then(|storage| Self::register(storage, is_default).inspect_err(|_| storage.free()));
+        // Few clients look at the status, and their traces would just be empty.
+        static REPORTED: AtomicBool = AtomicBool::new(false);
+        if let Err(cause @ (Error::NoMemory(_) | Error::NoThread(_))) = &opened
+            && !REPORTED.swap(true, Relaxed)
+        {
+            report!("roctracer cannot open a pool, so its client gets no records: {cause}");
+        }
+        opened
     }
 
     fn register(storage: Storage, is_default: bool) -> Result<&'static Self> {

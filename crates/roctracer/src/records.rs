@@ -28,15 +28,30 @@ pub(crate) fn tag_call(domain: Domain, operation: u32, correlation_id: u64) -> u
             None => 0,
             Some(id) if id.leading_zeros() >= ID_SHIFT => NARROW | id << ID_SHIFT,
             Some(id) => {
-                fork::lock(&WIDE_IDS).map(|mut ids| ids.insert(correlation_id, id));
+                keep_wide(correlation_id, id);
                 WIDE
             }
         }
 }
 
+fn keep_wide(correlation_id: u64, id: u64) {
+    /// More calls than the SDK's buffer holds. Any older ones have had their records dropped.
+    const MOST_WITHOUT_MEMORY: usize = 1 << 17;
+    let Some(mut ids) = fork::lock(&WIDE_IDS) else { return };
+    if ids.len() >= MOST_WITHOUT_MEMORY && !wavetap_preload::memory::may_grow() {
+        ids.pop_first();
+    }
+    ids.insert(correlation_id, id);
+}
+
 pub(crate) fn consume(records: &mut dyn Iterator<Item = Record<'_>>) {
     let (mut batch, process_id) = (Batch::default(), std::process::id());
-    for record in records {
+    // However many the SDK hands over, a batch must fit in the reserve of memory.
+    const MOST_RECORDS: usize = 4096;
+    for (number, record) in (1..).zip(records) {
+        if number % MOST_RECORDS == 0 {
+            std::mem::take(&mut batch).post_and_keep_pace();
+        }
         match (record.tag(), record) {
             (0, _) => {}
             (tag, Record::Call(call)) => add_call(&mut batch, call, tag, process_id),

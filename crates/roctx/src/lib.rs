@@ -7,3 +7,5 @@
 mod first_use;
 mod plain;
 mod tables;
+
+wavetap_preload::reserve_memory!(1 MiB);

@@ -17,6 +17,8 @@ use wavetap_abi::roctx::roctx_range_id_t;
 
 use crate::tracer::Operation;
 
+wavetap_preload::reserve_memory!(1 MiB);
+
 wavetap_preload::export_versioned! {
     "ROCTX_4.1":
     roctx_version_major = version_major,

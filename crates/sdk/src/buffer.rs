@@ -69,7 +69,7 @@ pub(crate) fn create(
 ) -> Result<&'static Buffer> {
     let lossless = policy == ROCPROFILER_BUFFER_POLICY_LOSSLESS;
     require(size > 0 && (lossless || policy == ROCPROFILER_BUFFER_POLICY_DISCARD), INVALID_ARGUMENT)?;
-    thread::start_default()?;
+    thread::start_default();
     Ok(Buffer::register(size, watermark, lossless, consumer))
 }
 
@@ -170,6 +170,10 @@ impl Buffer {
         self.thread.store(thread, SeqCst);
         self.wake_thread();
         Ok(())
+    }
+
+    fn has_thread(&self) -> bool {
+        thread::runs(self.thread.load(Relaxed))
     }
 
     fn wake_thread(&self) {

@@ -9,7 +9,6 @@ use std::time::Duration;
 
 use once_cell::race::OnceBox;
 use wavetap_abi::sdk::rocprofiler_record_header_t;
-use wavetap_preload::report;
 
 use crate::buffer::{self, Buffer, Consumer, Patience, SharedWriter, ThreadWriter, Writer};
 use crate::context::{Context, Event, Phase};
@@ -39,10 +38,7 @@ pub(crate) fn start() {
     let queue = QUEUE
         .get_or_init(|| Box::new(*made.insert(Buffer::internal(BACKLOG_BYTES, Consumer::Internal(run)))));
     if made.is_some_and(|made| std::ptr::eq(made, *queue)) {
-        match buffer::create_thread("wavetap-events") {
-            Ok(thread) => _ = queue.assign(thread),
-            Err(_) => report!("cannot start a thread: completion callbacks wait for the next flush"),
-        }
+        let _ = queue.assign(buffer::create_thread("wavetap-events"));
     }
 }
 

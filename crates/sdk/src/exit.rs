@@ -4,7 +4,7 @@
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::time::Duration;
 
-use wavetap_preload::{boundary, process, thread};
+use wavetap_preload::{boundary, process, report, thread};
 
 use crate::{life, threads};
 
@@ -41,17 +41,26 @@ struct MainThread;
 /// The process then ends with its last thread, and ours must not keep it alive.
 impl Drop for MainThread {
     fn drop(&mut self) {
-        if !life::is_inert() && threads::count() > 0 {
-            let _ = thread::spawn("wavetap-exit", || {
-                // Besides the SDK's there are this one, and the main thread, which stays listed.
-                while std::fs::read_dir("/proc/self/task").is_ok_and(|all| all.count() > threads::count() + 2)
-                {
-                    std::thread::sleep(Duration::from_millis(20));
-                }
-                if std::path::Path::new("/proc/self/task").exists() {
-                    std::process::exit(0);
-                }
-            });
+        if !life::is_inert()
+            && threads::count() > 0
+            && thread::spawn("wavetap-exit", exit_when_alone).is_err()
+        {
+            exit_when_alone();
+        }
+    }
+}
+
+fn exit_when_alone() {
+    loop {
+        match process::live_threads() {
+            // Besides the SDK's there is this one.
+            Some(count) if count > threads::count() + 1 => std::thread::sleep(Duration::from_millis(20)),
+            Some(_) => std::process::exit(0),
+            None => {
+                return report!(
+                    "the main thread has ended, and without /proc the tracer's threads will outlive the others"
+                );
+            }
         }
     }
 }

@@ -83,8 +83,8 @@ impl ExternalIds {
             }
             UNUSED.lock().pop().unwrap_or_else(|| Box::leak(Box::default()))
         });
-        stack.change(|ids| ids.push(id));
-        Ok(())
+        let pushed = stack.change(|ids| wavetap_preload::memory::try_reserve(ids, 1).then(|| ids.push(id)));
+        pushed.ok_or(ROCPROFILER_STATUS_ERROR_OUT_OF_RESOURCES)
     }
 
     /// An empty stack gives 0.

@@ -7,7 +7,7 @@ use wavetap_hsa_intercept::{
     self as intercept, AgentFacts, AgentIdentity, ApiTable, Attached, CodeObject, Job, Listener, Sample,
     Scratch, Search, Submitter, Work,
 };
-use wavetap_preload::{library, process, report};
+use wavetap_preload::{env, library, process, report};
 
 use crate::{agent, buffer, clocks, code_object, copy, job, life, scratch, tables, threads};
 
@@ -114,13 +114,14 @@ pub(crate) fn catch_up_at_start_up() {
     }
 }
 
-/// ROCr 5 calls `OnLoad` only for the libraries that this variable names.
+/// ROCr 5 calls `OnLoad` only for the libraries that this variable names. Every ROCr loads them even in a
+/// secure process, so there the caller's list is replaced.
 pub(crate) fn extend_tools_variable() {
     const VARIABLE: &str = "HSA_TOOLS_LIB";
     let Some(own_path) = library::own_path().and_then(|path| std::path::absolute(path).ok()) else { return };
-    let list = std::env::var_os(VARIABLE).unwrap_or_default();
+    let list = env::var(VARIABLE).unwrap_or_default();
     if let Some(extended) = with_entry(list.as_bytes(), own_path.as_os_str().as_bytes()) {
-        process::set_variable(VARIABLE, &OsString::from_vec(extended));
+        env::set(VARIABLE, &OsString::from_vec(extended));
     }
 }
 

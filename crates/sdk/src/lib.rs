@@ -40,3 +40,5 @@ mod status;
 mod step;
 mod tables;
 mod threads;
+
+wavetap_preload::reserve_memory!(32 MiB);

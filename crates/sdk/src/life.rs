@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 use parking_lot::Mutex;
 use wavetap_abi::sdk::rocprofiler_client_id_t;
 use wavetap_hsa_intercept as intercept;
-use wavetap_preload::{boundary, process, thread};
+use wavetap_preload::{boundary, env, process, thread};
 
 use crate::foreign::{Configure, Hooks};
 use crate::status::{LOCKED, Result, require};
@@ -118,7 +118,7 @@ pub(crate) fn force(tool: Option<Configure>) -> Result {
     require(set_up(tool)? > 0 || first, LOCKED)?;
     // Runtimes that start from now on find us, and those that did not are offered again.
     boundary((), || {
-        process::set_variable("ROCPROFILER_REGISTER_FORCE_LOAD", "1".as_ref());
+        env::set("ROCPROFILER_REGISTER_FORCE_LOAD", "1".as_ref());
         REPLAYING.store(thread::id(), SeqCst);
         neighbours::replay_registrations();
         REPLAYING.store(0, SeqCst);

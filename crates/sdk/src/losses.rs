@@ -54,7 +54,7 @@ pub(crate) fn report() {
             "kernels or copies unfinished at the end of the trace or of their queue",
         ),
         (losses.untimed_dispatches, "kernels or copies that the GPU did not time"),
-        (losses.untraced_dispatches, "kernels or copies untraced for lack of a signal"),
+        (losses.untraced_dispatches, "kernels or copies untraced for lack of memory, a signal or a thread"),
         (losses.dropped_records, "records dropped"),
     ];
     let parts: Vec<_> = counts

@@ -2,10 +2,11 @@
 
 use std::cell::Cell;
 use std::io;
-use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
 
 use parking_lot::Mutex;
 use wavetap_abi::sdk::rocprofiler_internal_thread_library_cb_t;
+use wavetap_preload::report;
 
 use crate::foreign::Callback;
 use crate::life;
@@ -22,6 +23,7 @@ pub(crate) fn add_notices(before: Notice, after: Notice) {
     NOTICES.lock().push((before, after, life::configuring_client().unwrap_or(0)));
 }
 
+/// The first failure gets a line.
 pub(crate) fn spawn(name: &str, body: impl FnOnce() + Send + 'static) -> io::Result<()> {
     let mut notices = NOTICES.lock().clone();
     notices.retain(|&(.., client)| !life::has_been_finalized(client));
@@ -30,6 +32,10 @@ pub(crate) fn spawn(name: &str, body: impl FnOnce() + Send + 'static) -> io::Res
         IS_OURS.set(true);
         body();
     });
+    static REPORTED: AtomicBool = AtomicBool::new(false);
+    if let Some(cause) = spawned.as_ref().err().filter(|_| !REPORTED.swap(true, SeqCst)) {
+        report!("cannot start a thread, so records wait until the program waits, flushes or ends: {cause}");
+    }
     COUNT.fetch_add(spawned.is_ok().into(), SeqCst);
     notices.iter().for_each(|(_, after, _)| after.call());
     spawned

@@ -69,3 +69,4 @@ impl Tool for Example {
 }
 
 wavetap_tool::export_tool!(Example);
+wavetap_tool::reserve_memory!(8 MiB);

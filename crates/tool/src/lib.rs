@@ -40,7 +40,8 @@
 //! ```
 //!
 //! A panic in a tool ends the one callback that it happened in, and the program goes on. That needs
-//! `panic = "unwind"`, which is cargo's default.
+//! `panic = "unwind"`, which is cargo's default. An allocation that fails would end the program, unless
+//! the tool has set memory aside with [`reserve_memory!`].
 
 #[cfg(not(panic = "unwind"))]
 compile_error!("build a tool with panic = \"unwind\", or its panics would end the traced program");
@@ -80,3 +81,4 @@ pub use setup::Setup;
 pub use tool::Tool;
 #[doc(hidden)]
 pub use tool::configure;
+pub use wavetap_preload::reserve_memory;

@@ -44,6 +44,7 @@ impl Job {
         Some(Self { name: parts.join(" "), rank: number(rank), ranks: number(size) })
     }
 
+    #[allow(clippy::disallowed_methods, reason = "only the command may call this")]
     pub fn of_this_process() -> Option<Self> {
         Self::from_variables(|name| std::env::var(name).ok())
     }

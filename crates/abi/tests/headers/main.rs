@@ -1,4 +1,5 @@
 //! The committed headers in `include/`.
+#![allow(clippy::disallowed_methods, reason = "it is a test")]
 
 mod compiler;
 

@@ -78,6 +78,7 @@ fn describe(what: &str, outcomes: &[Outcome]) {
 
 #[test]
 fn over_a_day_every_bound_holds_and_the_median_one_is_narrower_than_any_sample() {
+    #[allow(clippy::disallowed_methods, reason = "it is a test")]
     let days = std::env::var("WAVETAP_TEST_DAYS").map_or(8, |days| days.parse().expect("a number"));
     for seed in 0..days {
         let (world, live) = a_day(seed);

@@ -137,8 +137,17 @@ fn read_node(folder: &Path, number: u32, properties: Properties) -> Option<Node>
 /// Reads only the first processor's lines: the whole file is slow to make on a large machine.
 fn cpu_model() -> Option<String> {
     use std::io::BufRead;
-    let lines = std::io::BufReader::new(std::fs::File::open("/proc/cpuinfo").ok()?).lines();
-    lines
+    use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+    static REPORTED: AtomicBool = AtomicBool::new(false);
+    let file = std::fs::File::open("/proc/cpuinfo").inspect_err(|cause| {
+        if !REPORTED.swap(true, Relaxed) {
+            wavetap_preload::report!(
+                "cannot read /proc/cpuinfo, so the CPU has no name in the trace: {cause}"
+            );
+        }
+    });
+    std::io::BufReader::new(file.ok()?)
+        .lines()
         .map_while(Result::ok)
         .find_map(|line| Some(line.strip_prefix("model name")?.split_once(':')?.1.trim().to_owned()))
 }

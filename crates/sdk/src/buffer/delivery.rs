@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 use wavetap_abi::sdk::*;
+use wavetap_preload::memory;
 use wavetap_preload::thread::Bell;
 use wavetap_preload::time::now_ns;
 use wavetap_ring::{Position, Reader};
@@ -171,10 +172,16 @@ impl Buffer {
                 }
             }
             Consumer::Tool(context, callback) => {
-                let mut pointers: Vec<_> = headers.iter_mut().map(std::ptr::from_mut).collect();
-                crate::call::as_tool(|| {
-                    callback.call(context.id, self.id, &mut pointers, contents.budget.dropped())
-                });
+                const SMALL_BATCH: usize = 1024;
+                let mut pointers = Vec::new();
+                let fits = memory::try_reserve(&mut pointers, headers.len());
+                for part in headers.chunks_mut(if fits { usize::MAX } else { SMALL_BATCH }) {
+                    pointers.clear();
+                    pointers.extend(part.iter_mut().map(std::ptr::from_mut));
+                    crate::call::as_tool(|| {
+                        callback.call(context.id, self.id, &mut pointers, contents.budget.dropped())
+                    });
+                }
             }
         }
         rings.iter_mut().zip(ends).for_each(|(ring, end)| ring.release(end));
@@ -208,11 +215,13 @@ fn merge(
     // Few records are smaller than a call's.
     let expected =
         expected_bytes.min(most_bytes) as usize / size_of::<rocprofiler_buffer_tracing_hip_api_record_t>();
-    let (mut headers, mut bytes) = (Vec::with_capacity(expected), 0);
+    let (mut headers, mut bytes) = (Vec::new(), 0);
+    // Without memory, the batch ends where its list can grow no more.
+    let _ = memory::try_reserve(&mut headers, expected);
     while let Some(Reverse((_, ring))) = oldest.pop() {
         while let Some((record, end)) = fronts[ring].take() {
             let payload = &record[PAYLOAD..];
-            if bytes + size_of_val(payload) as u64 > most_bytes {
+            if bytes + size_of_val(payload) as u64 > most_bytes || !memory::try_reserve(&mut headers, 1) {
                 return (headers, bytes, ends);
             }
             bytes += size_of_val(payload) as u64;

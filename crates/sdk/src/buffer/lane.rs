@@ -5,6 +5,7 @@
 //! allocating.
 #![allow(unsafe_code)]
 
+use wavetap_preload::memory;
 use wavetap_ring::Writer;
 
 use super::Buffer;
@@ -48,7 +49,7 @@ impl Lane {
         self.last_time = time.max(self.last_time);
         let (words, time) = (PAYLOAD + size_of::<T>() / 8, self.last_time);
         if !self.ring.as_ref().is_some_and(|ring| ring.has_room(words)) {
-            self.grow(contents, words);
+            self.grow(buffer, contents, words);
         }
         let fill = |place: &mut [u64]| {
             // The reader's core had these lines last, and the next atomic step would wait for them.
@@ -60,6 +61,8 @@ impl Lane {
         if self.ring.as_mut().is_none_or(|ring| ring.try_write(words, fill).is_err()) {
             self.credit += size_of::<T>() as u64;
             contents.budget.count_dropped(1);
+            // A ring that can't grow must be emptied, whatever the watermark.
+            return true;
         }
         if level == Level::Overfull {
             super::pacing::note_congestion();
@@ -68,11 +71,20 @@ impl Lane {
     }
 
     #[cold]
-    fn grow(&mut self, contents: &Contents, words: usize) {
-        let capacity = self.ring.as_ref().map_or(2048, |ring| 2 * ring.capacity()).max(4 * words);
-        if let Some((writer, reader)) = wavetap_ring::with_capacity(capacity) {
-            contents.new_rings.lock().push(reader);
-            self.ring = Some(writer);
+    fn grow(&mut self, buffer: &Buffer, contents: &Contents, words: usize) {
+        // Nothing holds the producers of such a buffer back.
+        if !buffer.has_thread() && contents.budget.used() > contents.budget.size() {
+            return;
         }
+        if !memory::may_grow() {
+            return memory::report_loss();
+        }
+        let capacity = self.ring.as_ref().map_or(2048, |ring| 2 * ring.capacity()).max(4 * words);
+        let Some((writer, reader)) = wavetap_ring::with_capacity(capacity) else {
+            memory::note_refusal();
+            return memory::report_loss();
+        };
+        contents.new_rings.lock().push(reader);
+        self.ring = Some(writer);
     }
 }

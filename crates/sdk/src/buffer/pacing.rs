@@ -36,7 +36,7 @@ fn wait_for_consumers() {
     for buffer in super::all() {
         let contents = buffer.contents();
         let has_room = || contents.budget.used() <= contents.budget.size() + contents.slack.load(Relaxed);
-        if has_room() {
+        if has_room() || !buffer.has_thread() {
             continue;
         }
         buffer.deliver_soon();

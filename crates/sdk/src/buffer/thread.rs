@@ -6,7 +6,6 @@ use std::sync::atomic::{AtomicBool, AtomicU64};
 
 use wavetap_abi::sdk::*;
 use wavetap_preload::map::HandleMap;
-use wavetap_preload::report;
 use wavetap_preload::thread::Bell;
 
 use crate::status::Result;
@@ -35,27 +34,31 @@ pub(super) fn find(id: u64) -> Result<&'static Thread> {
     }
 }
 
-pub(super) fn start_default() -> Result {
-    DEFAULT_THREAD.start()
+pub(super) fn start_default() {
+    DEFAULT_THREAD.start();
 }
 
-pub(crate) fn create(name: &'static str) -> Result<u64> {
+pub(crate) fn create(name: &'static str) -> u64 {
     static LAST_ID: AtomicU64 = AtomicU64::new(DEFAULT);
     let thread: &Thread = Box::leak(Box::new(Thread::new(LAST_ID.fetch_add(1, SeqCst) + 1, name)));
-    thread.start()?;
-    Ok(OTHERS.get_or_insert(thread.id, || thread).id)
+    thread.start();
+    OTHERS.get_or_insert(thread.id, || thread).id
+}
+
+pub(super) fn runs(id: u64) -> bool {
+    find(id).is_ok_and(|thread| thread.started.load(SeqCst))
 }
 
 /// Whether waiting for thread `id` would be for ever: it is the caller, or does not run.
 pub(super) fn must_deliver_itself(id: u64) -> bool {
-    CURRENT.get() == Some(id) || !find(id).is_ok_and(|thread| thread.started.load(SeqCst))
+    CURRENT.get() == Some(id) || !runs(id)
 }
 
 /// No thread came along into this forked child.
 pub(super) fn restart_all() {
     for thread in OTHERS.entries().map(|(_, thread)| thread).chain([&DEFAULT_THREAD]) {
-        if thread.started.swap(false, SeqCst) && thread.start().is_err() {
-            report!("cannot start a thread: records are delivered only when their buffer is flushed");
+        if thread.started.swap(false, SeqCst) {
+            thread.start();
         }
     }
 }
@@ -65,12 +68,11 @@ impl Thread {
         Self { id, name, started: AtomicBool::new(false), bell: Bell::new() }
     }
 
-    fn start(&'static self) -> Result {
+    /// If it can't, its buffers are delivered by whoever flushes them. Many tools end the program at an error.
+    fn start(&'static self) {
         if !self.started.swap(true, SeqCst) && threads::spawn(self.name, || self.run()).is_err() {
             self.started.store(false, SeqCst);
-            return Err(ROCPROFILER_STATUS_ERROR_OUT_OF_RESOURCES);
         }
-        Ok(())
     }
 
     fn run(&self) {

@@ -41,7 +41,7 @@ export! {
     fn rocprofiler_create_callback_thread(thread: *mut rocprofiler_callback_thread_t) {
         let thread = Out::required(thread)?;
         life::require_window_or_earlier()?;
-        thread.set(rocprofiler_callback_thread_t { handle: buffer::create_thread("wavetap-buffers")? })
+        thread.set(rocprofiler_callback_thread_t { handle: buffer::create_thread("wavetap-buffers") })
     }
 
     fn rocprofiler_assign_callback_thread(id: Id, thread: rocprofiler_callback_thread_t) {

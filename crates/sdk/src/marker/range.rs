@@ -10,14 +10,14 @@ use std::ptr;
 
 use wavetap_abi::sdk::*;
 use wavetap_calls::{Api, Data};
-use wavetap_preload::time;
+use wavetap_preload::{memory, time};
 
 use crate::audience::{Kept, Member, Seat};
 use crate::buffer::{self, ThreadWriter, Writer};
 use crate::context::{self, Context, Event};
 use crate::correlation::{self, Cause};
 use crate::kinds::{BufferKind, CallbackKind, RequestKind};
-use crate::{call, life};
+use crate::{call, life, losses};
 
 const CALLBACKS: CallbackKind = ROCPROFILER_CALLBACK_TRACING_MARKER_CORE_RANGE_API;
 const RECORDS: BufferKind = ROCPROFILER_BUFFER_TRACING_MARKER_CORE_RANGE_API;
@@ -63,16 +63,16 @@ const MOST_SPARES: u32 = 64;
 wavetap_preload::per_thread! { static SPARE: Cell<Option<Box<Range>>>; }
 
 impl Range {
-    /// `None` if nobody listens. If it `outlives` its call, the message and the result are copied, since
-    /// the program may free the message next.
+    /// `None` if nobody listens, or there is no memory. If it `outlives` its call, the message and the
+    /// result are copied, since the program may free the message next.
     #[inline(always)]
     pub fn open(operation: Operation, data: Data, outlives: bool) -> Option<Box<Self>> {
         let members = &SEATS.get(operation.0 as usize)?.get().filter(|_| call::is_programs())?.members[..];
         let mut range = SPARE.with(|spare| {
-            let mut range = spare.take().unwrap_or_default();
+            let mut range = spare.take().or_else(|| Self::fresh(members))?;
             spare.set(range.next.take());
-            range
-        });
+            Some(range)
+        })?;
         (range.operation, range.cause, range.members) = (operation.0 as u32, correlation::fresh(), members);
         range.result = u64::from_ne_bytes(data.result());
         range.kept.clear();
@@ -87,10 +87,32 @@ impl Range {
         if outlives && is_read && message != 0 {
             // SAFETY: see the module.
             let message = unsafe { CStr::from_ptr(ptr::with_exposed_provenance(message)) };
-            range.message.extend_from_slice(message.to_bytes_with_nul());
+            let message = message.to_bytes_with_nul();
+            if memory::try_reserve(&mut range.message, message.len()) {
+                range.message.extend_from_slice(message);
+            } else {
+                range.keep_start_of(message);
+            }
         }
         range.start_ns = time::quick_ns();
         Some(range)
+    }
+
+    #[cold]
+    fn fresh(members: &[Member]) -> Option<Box<Self>> {
+        if memory::may_grow() {
+            return Some(Box::default());
+        }
+        memory::report_loss();
+        members.iter().for_each(|_| losses::count_dropped());
+        None
+    }
+
+    #[cold]
+    fn keep_start_of(&mut self, message: &[u8]) {
+        const KEPT_BYTES: usize = 1024;
+        memory::report_loss();
+        self.message.extend(message.iter().take(KEPT_BYTES).chain(&[0]));
     }
 
     /// Ends a range that has outlived its opening call.

@@ -119,6 +119,7 @@ impl Index {
     }
 
     /// Copies the file of a flight recorder that is running, so that every reading finds the same.
+    #[allow(clippy::disallowed_methods, reason = "only the command reads captures")]
     pub fn freeze(&mut self, file: &File) -> io::Result<File> {
         let mut options = OpenOptions::new();
         options.read(true).write(true).mode(0o600).custom_flags(libc::O_TMPFILE);

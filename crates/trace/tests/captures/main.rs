@@ -12,6 +12,7 @@ use proptest::prelude::ProptestConfig;
 use wavetap_trace::{Builder, Capture, Event, Identity, Process};
 
 /// `PROPTEST_CASES` asks for a longer search.
+#[allow(clippy::disallowed_methods, reason = "it is a test")]
 fn cases() -> ProptestConfig {
     let cases = std::env::var("PROPTEST_CASES").map_or(32, |cases| cases.parse().unwrap());
     ProptestConfig { cases, failure_persistence: None, ..ProptestConfig::default() }

@@ -78,6 +78,7 @@ fn random_operands_and_state_cause_no_panic_and_find_no_gap() {
         state ^= state << 17;
         state
     };
+    #[allow(clippy::disallowed_methods, reason = "it is a test")]
     let rounds = std::env::var("WAVETAP_TEST_ISA_SAMPLES").map_or(12, |rounds| rounds.parse().unwrap());
     let (mut rig, mut ran, mut unimplemented) = (Rig::new(), 0, Vec::new());
     let samples = samples();
