@@ -91,6 +91,9 @@ pub struct Device {
     /// Dispatches that may overlap run longer by up to N, and finish out of order [default: 1000]
     #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = checked(variable::REORDER_NS))]
     reorder_ns: Option<String>,
+    /// A dispatch reports a start that is N too early, and so may seem to overlap the one before [default: 0]
+    #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = checked(variable::EARLY_START_NS))]
+    early_start_ns: Option<String>,
     /// The Nth launch of the kernels whose name contains NAME never starts, and its queue stops; may be repeated
     #[arg(long, value_name = "NAME=N", value_parser = checked(variable::STUCK))]
     stuck: Vec<String>,
@@ -165,6 +168,7 @@ impl Device {
             (variable::SAMPLE_STALL_NS, self.sample_stall_ns.clone()),
             (variable::JITTER_NS, self.jitter_ns.clone()),
             (variable::REORDER_NS, self.reorder_ns.clone()),
+            (variable::EARLY_START_NS, self.early_start_ns.clone()),
         ];
         values.into_iter().filter_map(|(name, value)| Some((name, value?))).collect()
     }

@@ -23,7 +23,7 @@ pub mod variable {
     variables! {
         HARSH GPUS SEED THREAD NO_EXECUTE WORKERS KERNEL_NS RENDEZVOUS
         DRIFT_PPM OFFSET_NS TICK_KHZ WANDER_PPM WANDER_PERIOD_NS STEP_NS STEP_PERIOD_NS SAMPLE_NS SAMPLE_STALL_NS
-        JITTER_NS REORDER_NS STUCK NO_TIMESTAMPS
+        JITTER_NS REORDER_NS EARLY_START_NS STUCK NO_TIMESTAMPS
     }
 }
 
@@ -85,6 +85,8 @@ pub struct Settings {
     pub jitter_ns: u64,
     /// A dispatch that may overlap others runs longer by up to half its time, plus up to this.
     pub reorder_ns: u64,
+    /// A dispatch's start tick is that of so long before its true start.
+    pub early_start_ns: u64,
     /// Which launch of these kernels, counted from 1, never starts.
     pub stuck: Vec<Rule>,
 }
@@ -113,6 +115,7 @@ impl Default for Settings {
             sample_stall_ns: 0,
             jitter_ns: 0,
             reorder_ns: 1000,
+            early_start_ns: 0,
             stuck: Vec::new(),
         }
     }
@@ -174,6 +177,7 @@ impl Settings {
             variable::SAMPLE_NS => self.sample_ns = whole(value, 0..=MAX_DELAY_NS)?,
             variable::SAMPLE_STALL_NS => self.sample_stall_ns = whole(value, 0..=MAX_DELAY_NS)?,
             variable::JITTER_NS => self.jitter_ns = whole(value, 0..=MAX_DELAY_NS)?,
+            variable::EARLY_START_NS => self.early_start_ns = whole(value, 0..=MAX_DELAY_NS)?,
             variable::REORDER_NS => self.reorder_ns = whole(value, 0..=MAX_DELAY_NS)?,
             variable::HARSH => {
                 if switch(value)? {

@@ -349,7 +349,8 @@ impl AqlQueue {
         if let Some(signal) = signal {
             chip.truth.flush();
             if timed {
-                signal.set_ticks([start_ns, end_ns].map(|ns| chip.clock.tick(gpu, ns)))?;
+                let told_start_ns = start_ns.saturating_sub(chip.early_start_ns);
+                signal.set_ticks([told_start_ns, end_ns].map(|ns| chip.clock.tick(gpu, ns)))?;
             }
             signal.decrement(chip.events)?;
         }

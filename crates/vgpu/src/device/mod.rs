@@ -112,6 +112,7 @@ struct Chip<'a> {
     events: &'a Events,
     clock: Clock,
     writes_ticks: bool,
+    early_start_ns: u64,
     executes: bool,
 }
 
@@ -316,6 +317,7 @@ impl Device {
                 events: self.parts.events,
                 clock: self.clock,
                 writes_ticks: !self.parts.settings.no_timestamps,
+                early_start_ns: self.parts.settings.early_start_ns,
                 executes: !self.parts.settings.no_execute,
             };
             let outcome = match &mut queue.engine {
