@@ -10,7 +10,7 @@ shopt -s inherit_errexit
 
 repo=$(realpath "$(dirname "${BASH_SOURCE[0]}")/../..")
 target=$(cd "$repo" && realpath -m "${CARGO_TARGET_DIR:-target}")
-cache=$(realpath -m "${WAVETAP_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/wavetap}")
+cache=$(realpath -m "${WAVETAP_CACHE:-${XDG_CACHE_HOME:-${HOME:-/nonexistent}/.cache}/wavetap}")
 
 say() { printf '%s: %s\n' "${0##*/}" "$*" >&2; }
 

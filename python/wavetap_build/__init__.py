@@ -1,0 +1,1 @@
+"""Turns what scripts/install makes into packages, with only the standard library."""
