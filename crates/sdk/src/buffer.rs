@@ -77,10 +77,11 @@ pub(crate) fn create(
 pub(crate) fn deliver_all_of(client: u32) {
     // Its callback may be stuck on a lock that the exiting thread holds.
     const PATIENCE: Patience = Patience::WhileMoving(Duration::from_secs(10));
-    all()
-        .into_iter()
-        .filter(|buffer| buffer.client() == Some(client))
-        .for_each(|buffer| _ = buffer.deliver_all(PATIENCE));
+    for buffer in all().into_iter().filter(|buffer| buffer.client() == Some(client)) {
+        if buffer.deliver_all(PATIENCE).is_err() {
+            buffer.contents().write_off();
+        }
+    }
 }
 
 pub(crate) fn close_all_of(client: u32) {
@@ -158,6 +159,7 @@ impl Buffer {
     fn close(&self) {
         self.closed.store(true, SeqCst);
         self.deliver();
+        self.contents().write_off();
     }
 
     #[inline]

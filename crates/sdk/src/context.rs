@@ -4,8 +4,8 @@
 
 use std::collections::HashMap;
 use std::ffi::c_void;
-use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::{Acquire, SeqCst};
+use std::sync::atomic::{AtomicBool, AtomicU64};
 
 use once_cell::race::OnceBox;
 use parking_lot::Mutex;
@@ -38,6 +38,8 @@ pub(crate) struct Context {
     closed: AtomicBool,
     /// Its completion callbacks are ours, and fit to run inside the harvest.
     pub completes_directly: AtomicBool,
+    /// Its completion callbacks that wait for their turn. Closing it counts them as dropped.
+    pub calls_due: AtomicU64,
     next: StaticRef<Context>,
     pub external: ExternalIds,
     callbacks: [OnceBox<Service<TracingCallback>>; ROCPROFILER_CALLBACK_TRACING_LAST.0 as usize],
@@ -77,6 +79,7 @@ pub(crate) fn create() -> Result<&'static Context> {
         running: AtomicBool::new(false),
         closed: AtomicBool::new(false),
         completes_directly: AtomicBool::new(false),
+        calls_due: AtomicU64::new(0),
         next: StaticRef::none(),
         external: ExternalIds::default(),
         callbacks: [const { OnceBox::new() }; _],
@@ -154,6 +157,7 @@ impl Context {
     }
 
     pub fn close(&self) {
+        (0..self.calls_due.swap(0, SeqCst)).for_each(|_| crate::losses::count_dropped());
         self.closed.store(true, SeqCst);
         let _ = self.stop();
     }

@@ -5,6 +5,7 @@
 #![allow(unsafe_code)]
 
 use std::ffi::c_void;
+use std::sync::atomic::Ordering::SeqCst;
 use std::time::Duration;
 
 use once_cell::race::OnceBox;
@@ -45,7 +46,10 @@ pub(crate) fn start() {
 pub(crate) fn call<T: Copy>(writer: &mut SharedWriter, time: u64, call: Call<T>) {
     const { assert!(std::mem::offset_of!(Call<T>, payload) == size_of::<Call<()>>()) };
     if let Some(queue) = QUEUE.get() {
-        writer.write(queue, time, CALL, call);
+        writer.write_with(queue, time, CALL, || {
+            call.context.calls_due.fetch_add(1, SeqCst);
+            call
+        });
     }
 }
 
@@ -65,7 +69,9 @@ fn run(header: &rocprofiler_record_header_t) {
     let call = header.payload.cast::<Call<()>>();
     // SAFETY: only `call` writes the other records, and their payload follows a `Call<()>` directly.
     let (call, payload) = unsafe { (call.read(), call.add(1).cast::<c_void>()) };
-    call.context.call(&call.event, call.phase, payload, &mut user_data(call.kept));
+    if call.context.calls_due.fetch_update(SeqCst, SeqCst, |due| due.checked_sub(1)).is_ok() {
+        call.context.call(&call.event, call.phase, payload, &mut user_data(call.kept));
+    }
 }
 
 /// Waits for the callbacks that are due, unless they are stuck: the caller may hold a lock that

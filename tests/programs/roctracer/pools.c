@@ -169,4 +169,28 @@ static void fork_and_exit(void) {
     REQUIRE(wait(&status) > 0 && status == 0);
 }
 
-MAIN(CASE(one_record), CASE(routing), CASE(external_ids), CASE(reentrant), CASE(fork_and_exit))
+static atomic_bool all_are_made;
+static pthread_t flusher;
+
+static void exit_at_the_first(const char *begin, const char *end, void *unused) {
+    (void)begin, (void)end, (void)unused;
+    while (!all_are_made) usleep(1000);
+    exit(0);
+}
+
+static void *flush(void *unused) { return OK(roctracer_flush_activity_expl(own_pool)), unused; }
+
+static void join_flusher(void) { OK(pthread_join(flusher, NULL)); }
+
+static void exit_from_the_callback(void) {
+    OK(hsa_init());
+    own_pool = record_into(pool_of(1, exit_at_the_first, NULL));
+    call(100);
+    OK(pthread_create(&flusher, NULL, flush, NULL));
+    atexit(join_flusher);
+    all_are_made = true;
+    for (;;) pause();
+}
+
+MAIN(CASE(one_record), CASE(routing), CASE(external_ids), CASE(reentrant), CASE(fork_and_exit),
+     CASE(exit_from_the_callback))

@@ -1,19 +1,23 @@
 //! Pools. They don't depend on the runtime, so each test uses one.
 
-use wavetap_tests::{Needs, Run, Runtime};
+use wavetap_tests::{Needs, Outcome, Run, Runtime};
 
 use super::client;
 
+fn succeed(case: &str) -> Outcome {
+    Needs::any_device().declare();
+    Run::new(client("pools.c").build(Runtime::Rocm7)).arg(case).succeed()
+}
+
 /// What the case prints.
 fn run(case: &str) -> String {
-    Needs::any_device().declare();
-    let outcome = Run::new(client("pools.c").build(Runtime::Rocm7)).arg(case).succeed();
+    let outcome = succeed(case);
     assert_eq!(outcome.stderr, "");
     outcome.stdout.clone()
 }
 
 mod any_device {
-    use super::run;
+    use super::{run, succeed};
 
     #[test]
     fn a_pool_of_one_record_loses_none_of_a_million_calls() {
@@ -39,5 +43,11 @@ mod any_device {
     #[test]
     fn a_flush_at_exit_delivers_everything_in_the_parent_and_nothing_in_its_child() {
         assert_eq!(run("fork_and_exit"), "0 1000 ");
+    }
+
+    #[test]
+    fn exit_from_a_buffer_callback_frees_other_flushes_and_counts_the_rest() {
+        let line = "the program ends in the middle of a pool's callback; records dropped: 99";
+        assert_eq!(succeed("exit_from_the_callback").reports(), [line]);
     }
 }

@@ -3,6 +3,7 @@
 //! Every traced run is also made untraced, and must print and exit the same.
 
 mod buffers;
+mod callback_exits;
 mod callbacks;
 mod contexts;
 mod harmless;

@@ -1,11 +1,13 @@
 //! A pool's thread. It fills the pool and calls the client, under no lock.
 
+use std::cell::Cell;
 use std::mem;
 use std::sync::atomic::Ordering::SeqCst;
-use std::sync::atomic::{AtomicU32, AtomicU64};
+use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, AtomicUsize};
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
+use wavetap_preload::report;
 use wavetap_preload::thread::{self, Bell};
 
 use super::Storage;
@@ -43,17 +45,46 @@ pub(super) struct Worker {
     thread: AtomicU32,
     inbox: Mutex<Inbox>,
     served: AtomicU64,
+    /// Records that have left the inbox, and that the client has yet to see.
+    in_hand: AtomicUsize,
+    /// The client has called `exit` from its callback, which will never return.
+    stranded: AtomicBool,
     /// Rings for the thread.
     work: Bell,
     /// Rings when it has emptied the inbox, or served a request.
     progress: Bell,
 }
 
+/// Counts the records of stranded pools.
+static DROPPED: AtomicUsize = AtomicUsize::new(0);
+
+pub(super) fn report_dropped() {
+    if let count @ 1.. = DROPPED.swap(0, SeqCst) {
+        report!("the program ends in the middle of a pool's callback; records dropped: {count}");
+    }
+}
+
+/// `exit` drops its thread's thread-locals before any exit handler runs, which may wait for a thread
+/// that is waiting for the pool.
+struct Running(Cell<Option<&'static Worker>>);
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        self.0.get().filter(|worker| worker.is_of_this_process()).inspect(|worker| worker.strand());
+    }
+}
+
+thread_local!(static RUNNING: Running = const { Running(Cell::new(None)) });
+
 impl Worker {
     pub fn start(storage: Storage) -> Result<&'static Self> {
         let worker: &Self = Box::leak(Box::new(Self { generation: fork::generation(), ..Self::default() }));
         // Tracing the calls that a buffer callback makes would fill the pool again without end.
-        let body = move || switches::muted(|| worker.run(storage));
+        let body = move || {
+            RUNNING.with(|running| running.0.set(Some(worker)));
+            switches::muted(|| worker.run(storage));
+            RUNNING.with(|running| running.0.set(None));
+        };
         thread::spawn("wavetap-pool", body).map(|()| worker).map_err(Error::NoThread)
     }
 
@@ -64,7 +95,9 @@ impl Worker {
     /// Returns false if the pool is closed.
     pub fn post(&self, activities: Vec<Activity>) -> bool {
         let mut inbox = self.inbox.lock();
-        if inbox.request == Request::Close {
+        if self.stranded.load(SeqCst) {
+            DROPPED.fetch_add(activities.len(), SeqCst);
+        } else if inbox.request == Request::Close {
             return false;
         } else if inbox.activities.is_empty() {
             inbox.activities = activities;
@@ -113,19 +146,25 @@ impl Worker {
             let ticket = self.work.ticket();
             let Inbox { activities, request, asked } = self.take();
             self.progress.ring();
+            let mut left = activities.len();
+            let deliver = |filled: &mut usize, left| {
+                self.in_hand.store(left, SeqCst);
+                storage.deliver(mem::take(filled));
+            };
             for group in activities.chunk_by(|first, _| first.domain == Domain::External as u32) {
                 if filled + group.len() > storage.capacity() {
-                    storage.deliver(mem::take(&mut filled));
+                    deliver(&mut filled, left);
                 }
                 storage.write(filled, group);
                 filled += group.len();
+                left -= group.len();
                 if filled >= storage.capacity() {
-                    storage.deliver(mem::take(&mut filled));
+                    deliver(&mut filled, left);
                 }
             }
             drop(activities);
             if request >= Request::Flush {
-                storage.deliver(mem::take(&mut filled));
+                deliver(&mut filled, 0);
             }
             if request == Request::Close {
                 storage.free();
@@ -136,6 +175,13 @@ impl Worker {
             self.progress.ring();
             self.work.wait(ticket, None);
         }
+    }
+
+    fn strand(&self) {
+        self.stranded.store(true, SeqCst);
+        DROPPED.fetch_add(self.in_hand.load(SeqCst) + self.take().activities.len(), SeqCst);
+        self.served.store(u64::MAX, SeqCst);
+        self.progress.ring();
     }
 
     fn take(&self) -> Inbox {

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use parking_lot::Mutex;
 use wavetap_abi::sdk::*;
 use wavetap_preload::memory;
-use wavetap_preload::thread::Bell;
+use wavetap_preload::thread::{Bell, id as thread_id};
 use wavetap_preload::time::now_ns;
 use wavetap_ring::{Position, Reader};
 
@@ -28,6 +28,10 @@ pub(super) struct Contents {
     pub new_rings: Mutex<Vec<Reader>>,
     /// Taken out while they are delivered, so that the consumer runs under no lock.
     rings: Mutex<Option<Vec<Reader>>>,
+    /// Where they lie while the consumer runs.
+    in_hand: Mutex<Option<InHand>>,
+    /// The consumer has called `exit`, and will never return.
+    stranded: AtomicBool,
     /// Deliveries asked for, and how many of those have been made.
     requested: AtomicU64,
     served: AtomicU64,
@@ -43,6 +47,14 @@ pub(super) struct Contents {
     pub last_batch_ns: AtomicU64,
 }
 
+/// A batch that the consumer has been given.
+struct InHand {
+    thread: u32,
+    rings: Vec<Reader>,
+    /// How far each ring is released when the consumer returns.
+    ends: Vec<Position>,
+}
+
 impl Contents {
     pub fn new(budget: Budget) -> Self {
         Self {
@@ -51,6 +63,8 @@ impl Contents {
             spare_lanes: Mutex::default(),
             new_rings: Mutex::default(),
             rings: Mutex::new(Some(Vec::new())),
+            in_hand: Mutex::default(),
+            stranded: AtomicBool::new(false),
             requested: AtomicU64::new(0),
             served: AtomicU64::new(0),
             signalled: AtomicBool::new(false),
@@ -69,13 +83,39 @@ impl Contents {
         self.requested.load(SeqCst) > self.served.load(SeqCst)
     }
 
-    /// Waits until `done`. Returns false if patience ran out first.
+    /// Frees all who wait for a consumer that the calling thread is in, and will not leave.
+    pub fn strand(&self) {
+        if self.in_hand.lock().as_ref().is_some_and(|batch| batch.thread == thread_id()) {
+            self.stranded.store(true, SeqCst);
+            self.bell.ring();
+        }
+    }
+
+    /// Drops and counts the records behind a batch from which the consumer has not returned.
+    pub fn write_off(&self) {
+        let Some(InHand { rings, ends, .. }) = &mut *self.in_hand.lock() else { return };
+        rings.append(&mut self.new_rings.lock());
+        ends.extend(rings[ends.len()..].iter().map(|ring| ring.unread().mark()));
+        for (ring, end) in rings.iter().zip(ends) {
+            let mut records = ring.unread();
+            while records.mark() != *end && records.next().is_some() {}
+            for record in &mut records {
+                self.budget.release(size_of_val(&record[PAYLOAD..]) as u64);
+                self.budget.count_dropped(1);
+            }
+            *end = records.mark();
+        }
+    }
+
+    /// Waits until `done`. Returns false if patience ran out first, or the consumer is stranded.
     pub fn wait_until(&self, patience: Patience, done: impl Fn() -> bool) -> bool {
         let (mut progress, mut since) = (self.progress.load(SeqCst), Instant::now());
         loop {
             let ticket = self.bell.ticket();
             if done() {
                 return true;
+            } else if self.stranded.load(SeqCst) {
+                return false;
             }
             let latest = self.progress.load(SeqCst);
             if latest != progress {
@@ -154,7 +194,7 @@ impl Buffer {
     }
 
     /// Returns whether there was any record.
-    fn deliver_batch(&self, contents: &Contents, rings: &mut [Reader], cutoff: u64) -> bool {
+    fn deliver_batch(&self, contents: &Contents, rings: &mut Vec<Reader>, cutoff: u64) -> bool {
         let (mut headers, bytes, ends) = merge(rings, cutoff, contents.budget.size(), contents.budget.used());
         if headers.is_empty() {
             return false;
@@ -163,10 +203,22 @@ impl Buffer {
         contents.budget.release(bytes);
         contents.bell.ring();
         let started_ns = now_ns();
+        *contents.in_hand.lock() = Some(InHand { thread: thread_id(), rings: std::mem::take(rings), ends });
+        wavetap_preload::boundary((), || self.consume(contents, &mut headers));
+        let batch = contents.in_hand.lock().take().expect("only this thread takes its batch back");
+        *rings = batch.rings;
+        rings.iter_mut().zip(batch.ends).for_each(|(ring, end)| ring.release(end));
+        contents.progress.fetch_add(1, SeqCst);
+        contents.last_batch_ns.store(now_ns() - started_ns, Relaxed);
+        contents.slack.store(0, Relaxed);
+        true
+    }
+
+    fn consume(&self, contents: &Contents, headers: &mut [rocprofiler_record_header_t]) {
         match self.consumer {
             _ if self.is_closed() => contents.budget.count_dropped(headers.len() as u64),
             Consumer::Internal(consume) => {
-                for header in &headers {
+                for header in headers {
                     consume(header);
                     contents.progress.fetch_add(1, Relaxed);
                 }
@@ -184,11 +236,6 @@ impl Buffer {
                 }
             }
         }
-        rings.iter_mut().zip(ends).for_each(|(ring, end)| ring.release(end));
-        contents.progress.fetch_add(1, SeqCst);
-        contents.last_batch_ns.store(now_ns() - started_ns, Relaxed);
-        contents.slack.store(0, Relaxed);
-        true
     }
 }
 

@@ -9,7 +9,7 @@ use wavetap_preload::map::HandleMap;
 use wavetap_preload::thread::Bell;
 
 use crate::status::Result;
-use crate::threads;
+use crate::{life, threads};
 
 /// The thread of a buffer that has not been assigned to another.
 pub(super) const DEFAULT: u64 = 0;
@@ -25,6 +25,22 @@ static DEFAULT_THREAD: Thread = Thread::new(DEFAULT, "wavetap-buffers");
 static OTHERS: HandleMap<Thread> = HandleMap::new();
 
 thread_local!(static CURRENT: Cell<Option<u64>> = const { Cell::new(None) });
+
+/// These threads never end, so this is dropped only by a call of `exit` from a consumer, before any
+/// exit handler runs. A handler may wait for a thread that is waiting for this one.
+struct Successor;
+
+impl Drop for Successor {
+    fn drop(&mut self) {
+        wavetap_preload::boundary((), || {
+            let Some(Ok(thread)) = CURRENT.take().filter(|_| !life::is_inert()).map(find) else { return };
+            super::all().into_iter().for_each(|buffer| buffer.contents().strand());
+            thread.spawn();
+        });
+    }
+}
+
+thread_local!(static SUCCESSOR: Successor = const { Successor });
 
 pub(super) fn find(id: u64) -> Result<&'static Thread> {
     if id == DEFAULT {
@@ -70,13 +86,20 @@ impl Thread {
 
     /// If it can't, its buffers are delivered by whoever flushes them. Many tools end the program at an error.
     fn start(&'static self) {
-        if !self.started.swap(true, SeqCst) && threads::spawn(self.name, || self.run()).is_err() {
+        if !self.started.swap(true, SeqCst) {
+            self.spawn();
+        }
+    }
+
+    fn spawn(&'static self) {
+        if threads::spawn(self.name, || self.run()).is_err() {
             self.started.store(false, SeqCst);
         }
     }
 
     fn run(&self) {
         CURRENT.set(Some(self.id));
+        SUCCESSOR.with(|_| {});
         loop {
             let ticket = self.bell.ticket();
             for buffer in super::all() {
