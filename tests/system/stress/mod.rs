@@ -1,0 +1,109 @@
+//! Seeded stress on the harsh virtual GPU. Each seed is run untraced, under a tool, under `wavetap run`
+//! and under a roctracer client: the results must be the same, and every kernel and copy accounted for.
+
+mod accounts;
+mod heard;
+mod memcheck;
+mod plan;
+
+use std::collections::BTreeSet;
+use std::hash::{BuildHasher, RandomState};
+use std::time::{Duration, Instant};
+use std::{env, thread};
+
+use wavetap_tests::{Outcome, Runtime, on_each_runtime};
+
+use self::accounts::Accounts;
+use self::plan::{Plan, Tracer};
+use crate::tracer::trace::Event;
+
+on_each_runtime!(vgpu_only: results_are_the_untraced_ones_and_all_work_is_accounted_for);
+
+const SEED: &str = "WAVETAP_TEST_STRESS_SEED";
+const SECONDS: &str = "WAVETAP_TEST_STRESS_SECONDS";
+
+fn setting(name: &str) -> Option<u64> {
+    let text = env::var(name).ok()?;
+    Some(text.parse().unwrap_or_else(|_| panic!("{name} is not a whole number: {text}")))
+}
+
+fn results_are_the_untraced_ones_and_all_work_is_accounted_for(runtime: Runtime) {
+    let (first, count) = match (setting(SEED), setting(SECONDS)) {
+        (None, None) => (0, Plan::KINDS),
+        (Some(seed), None) => (seed, 1),
+        (seed, Some(_)) => (seed.unwrap_or(RandomState::new().hash_one(()) >> 24), u64::MAX),
+    };
+    let (started, limit) = (Instant::now(), setting(SECONDS).map_or(Duration::MAX, Duration::from_secs));
+    let (mut seeds, mut jobs) = (0, 0);
+    while seeds == 0 || (seeds < count && started.elapsed() < limit) {
+        jobs += check(&Plan::new(runtime, first.wrapping_add(seeds)));
+        seeds += 1;
+    }
+    println!("{seeds} seeds from {first}, with {jobs} traced kernels and copies");
+}
+
+/// Says how to repeat a seed, whichever check it fails.
+struct Reminder<'a>(&'a Plan);
+
+impl Drop for Reminder<'_> {
+    fn drop(&mut self) {
+        let (plan, test) = (self.0, thread::current());
+        if thread::panicking() {
+            let memcheck = if plan.memcheck { format!("{}=1 ", memcheck::VARIABLE) } else { String::new() };
+            let test = test.name().unwrap_or("stress::");
+            eprintln!("{plan:?}\nrepeat it with: {memcheck}{SEED}={} scripts/test {test}", plan.seed);
+        }
+    }
+}
+
+/// Returns how many kernels and copies were accounted for.
+fn check(plan: &Plan) -> usize {
+    let _reminder = Reminder(plan);
+    let untraced = plan.run(Tracer::None);
+    // The programs' own checks exit with 99.
+    assert!(untraced.status.code().is_some_and(|code| code < 3), "untraced: {}\n{untraced}", untraced.status);
+    let expected = results(&Event::read_all(&untraced));
+    assert!(!expected.is_empty(), "{untraced}");
+
+    let mut jobs = 0;
+    for tracer in [Tracer::Tool, Tracer::Capture, Tracer::Roctracer] {
+        let traced = plan.run(tracer);
+        let events = Event::read_all(&traced);
+        assert_eq!(traced.status, untraced.status, "\n{traced}");
+        assert_eq!(results(&events), expected, "\n{traced}");
+        if tracer != Tracer::Capture {
+            assert_eq!(complaints(&traced), complaints(&untraced), "\n{traced}");
+        }
+        memcheck::check(plan, &traced);
+        jobs += check_each_process(plan, tracer, &traced, &events);
+    }
+    jobs
+}
+
+fn check_each_process(plan: &Plan, tracer: Tracer, traced: &Outcome, events: &[Event]) -> usize {
+    let check_process = |process: &Event| {
+        let pid = process.number("pid") as u32;
+        let own: Vec<_> = events.iter().filter(|event| event.is("pid", process.text("pid"))).collect();
+        let accounts = Accounts::new(plan, tracer, traced, pid, &own);
+        match tracer {
+            Tracer::Capture => heard::check_capture(&accounts, pid),
+            Tracer::Roctracer => heard::check_client(&accounts, &own),
+            _ => heard::check_tool(&accounts, &own),
+        }
+        accounts.total()
+    };
+    events.iter().filter(|event| event.name == "process").map(check_process).sum()
+}
+
+/// What the runtimes print, such as their warning of leaked signals.
+fn complaints(outcome: &Outcome) -> BTreeSet<&str> {
+    outcome.stderr.lines().filter(|line| !line.starts_with("wavetap: ")).collect()
+}
+
+/// A digest of all that each worker of each life of each process has computed.
+fn results(events: &[Event]) -> Vec<(u64, u64)> {
+    let worked = events.iter().filter(|event| event.name == "worked");
+    let mut results: Vec<_> = worked.map(|event| (event.number("worker"), event.number("digest"))).collect();
+    results.sort_unstable();
+    results
+}
