@@ -52,9 +52,7 @@ fn set_recording(on: bool) -> Result<()> {
 }
 
 extern "C" fn count_untraced(dispatches: u64, queues: u64) {
-    wavetap_preload::boundary((), || {
-        recorder::current().inspect(|recorder| recorder.writer.count_untraced(dispatches, queues));
-    });
+    wavetap_preload::boundary((), || recorder::count_untraced(dispatches, queues));
 }
 
 struct Capture;

@@ -8,6 +8,7 @@ use std::{io, mem, process, ptr};
 
 use wavetap_preload::{report, thread, time};
 use wavetap_trace::settings::Settings;
+use wavetap_trace::truncation;
 use wavetap_trace::write::{Lane, Writer};
 
 use crate::unforked::Unforked;
@@ -43,6 +44,10 @@ impl Recorder {
         wavetap_preload::process::in_forked_child(after_fork);
         let settings = settings().filter(|settings| !settings.standby)?;
         let (pid, folder) = (process::id(), settings.folder.display());
+        if settings.catch_sigbus && !truncation::catch() {
+            report!("process {pid} handles SIGBUS itself, so --catch-sigbus does not guard it");
+        }
+        truncation::admit_thread();
         Self::new(settings)
             .inspect_err(|cause| report!("process {pid} is not traced: cannot write to {folder}: {cause}"))
             .ok()
@@ -91,7 +96,15 @@ impl Recorder {
 
 /// A forked child gets a file of its own, once it has something to record.
 pub fn current() -> Option<&'static Recorder> {
-    CURRENT.get().or_else(|| CURRENT.get_or_make(Recorder::create))
+    CURRENT.get().or_else(|| CURRENT.get_or_make(Recorder::create)).inspect(|_| truncation::admit_thread())
+}
+
+/// Counts work that the SDK let pass.
+pub fn count_untraced(dispatches: u64, queues: u64) {
+    match current() {
+        Some(recorder) => recorder.writer.count_untraced(dispatches, queues),
+        None => count_unrecorded(dispatches),
+    }
 }
 
 /// Makes a new file the current one, in a process on standby.
@@ -114,8 +127,15 @@ pub fn detach() {
 
 pub fn finish() {
     if let Some(recorder) = CURRENT.get() {
+        truncation::admit_thread();
         recorder.last_words();
         recorder.writer.finish(time::now_ns());
+        if let Some(lost) = recorder.writer.unwritten_if_displaced() {
+            let (pid, path) = (process::id(), recorder.writer.path().display());
+            report!(
+                "{path} was removed, renamed or truncated under process {pid}; later events lost: {lost}"
+            );
+        }
     } else if let lost @ 1.. = UNRECORDED.load(Relaxed) {
         report!("process {} lost {lost} events for want of a file", process::id());
     }
@@ -158,9 +178,14 @@ pub fn begin(write: impl FnOnce(&mut Lane, &Local, &'static Recorder)) {
 fn count_loss() {
     match CURRENT.get() {
         Some(recorder) => recorder.writer.count_unwritten(1),
-        // An event that begins as an attach ends is no part of it.
-        None if settings().is_some_and(|settings| settings.standby) => {}
-        None => _ = UNRECORDED.fetch_add(1, Relaxed),
+        None => count_unrecorded(1),
+    }
+}
+
+fn count_unrecorded(events: u64) {
+    // An event that begins as an attach ends is no part of it.
+    if !settings().is_some_and(|settings| settings.standby) {
+        UNRECORDED.fetch_add(events, Relaxed);
     }
 }
 

@@ -46,7 +46,7 @@ pub fn run(arguments: Arguments) -> Result<ExitCode, Error> {
         if path.is_file() && identity(path) == identity(&arguments.log) {
             return Err(Error::new(format!("--out {} would write over the log", path.display())));
         }
-        write(path, &placement.intervals)
+        wavetap_export::write_whole(path, |file| write(file, &placement.intervals))
             .map_err(|cause| Error::new(format!("cannot write {}: {cause}", path.display())))?;
     }
     let (text, passed) = summary(&log, &placement, tick_ns);
@@ -66,8 +66,8 @@ fn shared_step_ns(spans: &[Span]) -> Option<u64> {
     (2..=LONGEST_TICK_NS).contains(&step).then_some(step)
 }
 
-fn write(path: &Path, intervals: &[Interval]) -> io::Result<()> {
-    let mut out = BufWriter::new(File::create(path)?);
+fn write(file: &mut File, intervals: &[Interval]) -> io::Result<()> {
+    let mut out = BufWriter::new(file);
     writeln!(out, "start_ns,end_ns,error_ns")?;
     for Interval { start_ns, end_ns, error_ns } in intervals {
         writeln!(out, "{start_ns},{end_ns},{error_ns}")?;

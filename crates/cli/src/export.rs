@@ -1,10 +1,7 @@
 //! `wavetap export`: a capture in the formats that other tools read.
 
 use std::collections::BTreeMap;
-use std::fs::File;
-use std::io;
-use std::os::unix::fs::OpenOptionsExt;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::ValueEnum;
@@ -12,7 +9,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use wavetap_export::{Domain, KernelNames, Options};
 use wavetap_trace::Capture;
 
-use crate::error::Error;
+use crate::error::{Error, say};
 
 #[derive(Debug, clap::Args)]
 pub struct Arguments {
@@ -71,13 +68,8 @@ pub fn run(arguments: Arguments) -> Result<ExitCode, Error> {
         [file] => file.display().to_string(),
         _ => format!("{} files in {}", files.len(), arguments.output.display()),
     };
-    eprintln!("wavetap: wrote {written}; records: {}", capture.event_count());
+    say(format!("wrote {written}; records: {}", capture.event_count()));
     Ok(ExitCode::SUCCESS)
-}
-
-/// What is made from a capture is as private as the capture, if the file is new.
-pub fn create_private(path: &Path) -> io::Result<File> {
-    File::options().write(true).create(true).truncate(true).mode(0o600).open(path)
 }
 
 /// Takes how many records are done and how many there are. It draws on stderr if that is a terminal, and
@@ -98,9 +90,9 @@ pub fn progress_bar(what: &'static str) -> impl FnMut(u64, u64) {
 
 /// One line for each kind of thing that the capture lacks, however many processes lack it.
 fn warn(capture: &Capture) {
-    capture.damage().for_each(|damage| eprintln!("wavetap: {damage}"));
+    capture.damage().for_each(say);
     if capture.nested {
-        eprintln!("wavetap: {}", Capture::NESTED);
+        say(Capture::NESTED);
     }
     let mut kinds = BTreeMap::<_, Vec<_>>::new();
     for process in &capture.processes {
@@ -113,6 +105,6 @@ fn warn(capture: &Capture) {
     for notes in kinds.values() {
         let ((pid, description), others) = (&notes[0], notes.len() - 1);
         let more = if others == 0 { String::new() } else { format!(" (and likewise in {others} more)") };
-        eprintln!("wavetap: process {pid}: {description}{more}");
+        say(format!("process {pid}: {description}{more}"));
     }
 }

@@ -77,7 +77,7 @@ fn main() -> ExitCode {
         Action::Manual(arguments) => manual::run(arguments),
     };
     outcome.unwrap_or_else(|error| {
-        eprintln!("wavetap: {error}");
+        error::say(&error);
         error.exit_code()
     })
 }

@@ -10,7 +10,7 @@ use wavetap_report::{Page, Progress, Report};
 use wavetap_trace::Capture;
 
 use crate::error::Error;
-use crate::export::{create_private, progress_bar};
+use crate::export::progress_bar;
 
 #[derive(Debug, clap::Args)]
 pub struct Arguments {
@@ -41,7 +41,7 @@ pub fn run(arguments: Arguments) -> Result<ExitCode, Error> {
         Some(path) => {
             let page =
                 analyse(&arguments.capture, |it, progress| Page::new(it, arguments.max_events, progress))?;
-            let written = create_private(path).and_then(|mut file| page.write(&mut file));
+            let written = wavetap_export::write_whole(path, |file| page.write(file));
             written.map_err(|cause| Error::new(format!("cannot write {}: {cause}", path.display())))?;
             page.report
         }

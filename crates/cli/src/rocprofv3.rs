@@ -16,8 +16,8 @@ use wavetap_trace::Capture;
 use wavetap_trace::selection::Period;
 use wavetap_trace::settings::{Settings, Traced};
 
-use crate::error::Error;
-use crate::export::{create_private, progress_bar};
+use crate::error::{Error, tell};
+use crate::export::progress_bar;
 use crate::launch::Launch;
 use crate::run::{Session, why_no_kernels};
 use outputs::Namer;
@@ -56,7 +56,7 @@ pub fn main() -> ExitCode {
 
 /// One write, so that ranks don't mix their lines. A closed stream must not change the exit status.
 fn say(line: &str) {
-    let _ = io::stderr().write_all(format!("rocprofv3: {line}\n").as_bytes());
+    tell(&format!("rocprofv3: {line}\n"));
 }
 
 fn run() -> Result<ExitCode, Error> {
@@ -175,7 +175,7 @@ fn write(job: &Job, namer: &Namer, session: &Session) -> Result<(), Box<dyn std:
     for output in &options.outputs {
         let mut write_beside = |name: &str, text: &str| {
             let path = outputs::file(output, name);
-            let written = create_private(&path).and_then(|mut file| file.write_all(text.as_bytes()));
+            let written = wavetap_export::write_whole(&path, |file| file.write_all(text.as_bytes()));
             written.map_err(|cause| format!("cannot write {}: {cause}", path.display()))?;
             files.push(path);
             Ok::<_, String>(())
@@ -187,7 +187,7 @@ fn write(job: &Job, namer: &Namer, session: &Session) -> Result<(), Box<dyn std:
             let text =
                 summary::text(job, &wavetap_export::statistics(&capture, &options, &output.processes)?);
             match job.word("summary-output-file").unwrap_or("stderr") {
-                name if name.eq_ignore_ascii_case("stderr") => _ = io::stderr().write_all(text.as_bytes()),
+                name if name.eq_ignore_ascii_case("stderr") => tell(&text),
                 name if name.eq_ignore_ascii_case("stdout") => _ = io::stdout().write_all(text.as_bytes()),
                 name => {
                     let name = namer.expand(name, &capture.processes, output.processes[0]).replace('/', "_");
@@ -203,7 +203,7 @@ fn write(job: &Job, namer: &Namer, session: &Session) -> Result<(), Box<dyn std:
 fn say_what_is_missing(capture: &Capture) {
     if capture.nested {
         say(Capture::NESTED);
-    } else if capture.processes.is_empty() {
+    } else if capture.processes.is_empty() && capture.damage().next().is_none() {
         say(
             "no files are written, since no GPU runtime was hooked; `wavetap doctor PROGRAM` looks for a cause",
         );

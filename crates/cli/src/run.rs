@@ -7,7 +7,6 @@ mod session;
 mod summary;
 
 use std::ffi::OsString;
-use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -16,7 +15,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use wavetap_trace::Job;
 use wavetap_trace::settings::{Settings, Traced};
 
-use crate::error::Error;
+use crate::error::{Error, say, tell};
 use crate::launch::Launch;
 use crate::vgpu;
 pub use selection::length;
@@ -54,6 +53,9 @@ pub struct Arguments {
     /// Record nothing, but let `wavetap attach` start and stop tracing later
     #[arg(long, conflicts_with_all = ["output", "last", "job"])]
     standby: bool,
+    /// Let the command outlive a truncation of its capture's files, by handling SIGBUS where it does not
+    #[arg(long, conflicts_with = "standby")]
+    catch_sigbus: bool,
     /// Run the command on the virtual GPU, in place of the machine's own
     #[arg(long)]
     virtual_gpu: bool,
@@ -99,30 +101,53 @@ pub fn run(arguments: Arguments) -> Result<ExitCode, Error> {
     if arguments.virtual_gpu && arguments.on_fault {
         vgpu::Device::default().attach_to_us()?;
     }
-    let mut launch = Launch::new(&arguments.command)?;
-    if arguments.virtual_gpu {
-        vgpu::Device::default().attach(&mut launch)?;
-    }
+    let untraced = || {
+        let mut launch = Launch::new(&arguments.command)?;
+        if arguments.virtual_gpu {
+            vgpu::Device::default().attach(&mut launch)?;
+        }
+        Ok(launch)
+    };
+    // A full or read-only disk is no reason to keep the command from running.
+    let go_on_or_fail = |error: Error| {
+        if !error.is_unwritable {
+            return Err(error);
+        }
+        say(format!("the command runs untraced: {error}"));
+        Err(session::become_command(untraced()?))
+    };
+    let launch = untraced()?;
     if arguments.standby {
         let settings = Settings { traced, selection, stacks, standby: true, ..Settings::new(PathBuf::new()) };
         return session::stand_by(&settings, launch);
     }
     let job = arguments.job.map(|name| Job { name, ..Job::default() }).or_else(Job::of_this_process);
-    let mut session = Session::begin(arguments.output.as_deref(), job.as_ref())?;
+    let mut session = match Session::begin(arguments.output.as_deref(), job.as_ref()) {
+        Ok(session) => session,
+        Err(error) => return go_on_or_fail(error),
+    };
+    session.settings.catch_sigbus = arguments.catch_sigbus;
     session.settings.traced = traced;
     session.settings.last_bytes = arguments.last;
     (session.settings.selection, session.settings.stacks) = (selection, stacks);
-    let status = match arguments.on_fault {
-        true => session.run_by(launch, |command| fault::watch(&session, command))?,
-        false => session.run(launch)?,
+    let ran = match arguments.on_fault {
+        true => session.run_by(launch, |command| fault::watch(&session, command)),
+        false => session.run(launch),
+    };
+    let status = match ran {
+        Ok(status) => status,
+        Err(error) if error.is_unwritable => {
+            session.give_up();
+            return go_on_or_fail(error);
+        }
+        Err(error) => return Err(error),
     };
 
     let text = match session.capture().and_then(|capture| Summary::new(&capture)) {
         Ok(summary) => summary.to_string(),
         Err(cause) => format!("wavetap: the trace is lost: {cause}\n"),
     };
-    // A closed standard error must not change the exit status.
-    Ok(session.end(status, || _ = io::stderr().write_all(text.as_bytes())))
+    Ok(session.end(status, || tell(&text)))
 }
 
 #[cfg(test)]

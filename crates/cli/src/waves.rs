@@ -5,7 +5,7 @@ use std::process::ExitCode;
 use clap::Args;
 use wavetap_inspect::{Error as Cause, waves};
 
-use crate::error::Error;
+use crate::error::{Error, say};
 use crate::vgpu;
 
 #[derive(Debug, Args)]
@@ -25,11 +25,11 @@ pub fn run(arguments: Arguments) -> Result<ExitCode, Error> {
     let pid = arguments.pid;
     match waves::look(pid, arguments.all) {
         Ok(look) => {
-            look.warnings.iter().for_each(|warning| eprintln!("wavetap: {warning}"));
+            look.warnings.iter().for_each(say);
             crate::report::print(look.text).map(|()| ExitCode::SUCCESS)
         }
         Err(cause @ (Cause::NoSuchProcess(_) | Cause::Exited(_) | Cause::NoGpuUsed)) => {
-            eprintln!("wavetap: {cause}");
+            say(cause);
             Ok(ExitCode::FAILURE)
         }
         Err(cause) => Err(Error::new(cause.to_string())),

@@ -6,6 +6,7 @@ mod sink;
 use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io::{self, Seek};
+use std::os::unix::fs::OpenOptionsExt;
 use std::path::{Path, PathBuf};
 
 use rustix::process::{Resource, getrlimit};
@@ -69,8 +70,26 @@ impl Files {
     }
 }
 
+/// Writes one file, which only its owner can read, and which has its name only once it is whole. A link
+/// or a device, such as `/dev/stdout`, is written through, and is emptied after a failure.
+pub fn write_whole(path: &Path, write: impl FnOnce(&mut File) -> io::Result<()>) -> io::Result<()> {
+    if fs::symlink_metadata(path).is_ok_and(|found| !found.is_file()) {
+        let mut file = File::options().write(true).create(true).truncate(true).mode(0o600).open(path)?;
+        return write(&mut file).inspect_err(|_| _ = file.set_len(0));
+    }
+    let folder = parent_of(path);
+    let (draft, mut file) = Draft::new(folder, true)?;
+    write(&mut file)?;
+    draft.confirm()?;
+    draft.publish(folder, path)
+}
+
+fn parent_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
 fn folder_of(path: &Path) -> Result<&Path> {
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let folder = parent_of(path);
     match fs::create_dir_all(folder) {
         Ok(()) => Ok(folder),
         Err(cause) if cause.kind() == io::ErrorKind::AlreadyExists => {

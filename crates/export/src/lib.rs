@@ -35,6 +35,7 @@ use std::path::PathBuf;
 use wavetap_trace::Capture;
 
 pub use error::Error;
+pub use files::write_whole;
 pub use notes::{Note, notes};
 pub use options::{AgentIndex, Domain, Format, KernelNames, Options, Output};
 pub use stacks::{Frame, Stacks};

@@ -14,6 +14,7 @@ pub mod memory;
 pub mod per_thread;
 pub mod prefetch;
 pub mod process;
+pub mod streams;
 pub mod thread;
 pub mod time;
 

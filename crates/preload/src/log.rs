@@ -39,6 +39,9 @@ impl Line {
     }
 
     fn emit(mut self) {
+        if !crate::streams::has_standard_error() {
+            return;
+        }
         let text = self.finish();
         without_write_signals(|| {
             loop {
@@ -55,9 +58,10 @@ impl Line {
 
 /// A pipe that nobody reads and a file at its size limit answer a write with a signal, which would end a
 /// program that never wrote there itself. `write` gives its error number.
-fn without_write_signals(write: impl FnOnce() -> Option<libc::c_int>) {
+pub fn without_write_signals(write: impl FnOnce() -> Option<libc::c_int>) {
     // SAFETY: all zeros are a valid, empty set and a valid time, and every pointer is to a local.
     unsafe {
+        let errno = *libc::__errno_location();
         let [mut blocked, mut before, mut pending, mut raised]: [libc::sigset_t; 4] = mem::zeroed();
         let signals = [(libc::EPIPE, libc::SIGPIPE), (libc::EFBIG, libc::SIGXFSZ)];
         signals.iter().for_each(|&(_, signal)| _ = libc::sigaddset(&mut blocked, signal));
@@ -71,6 +75,7 @@ fn without_write_signals(write: impl FnOnce() -> Option<libc::c_int>) {
             }
         }
         libc::pthread_sigmask(libc::SIG_SETMASK, &before, ptr::null_mut());
+        *libc::__errno_location() = errno;
     }
 }
 

@@ -1,7 +1,10 @@
 //! Hooks on the life of the process.
 #![allow(unsafe_code)]
 
+use std::ffi::{CStr, OsStr};
+use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::MetadataExt;
+use std::path::Path;
 use std::sync::atomic::{AtomicU32, Ordering::SeqCst};
 
 /// Runs `hook` in the child of every later `fork`. Other threads are gone there, with their locks.
@@ -49,4 +52,14 @@ pub fn live_threads() -> Option<usize> {
     let count = crate::library::global_symbol(c"__nptl_nthreads")?;
     // SAFETY: glibc keeps this count for debuggers, and changes it atomically.
     Some(unsafe { count.cast::<AtomicU32>().as_ref() }.load(SeqCst) as usize)
+}
+
+/// The path that was given to `execve`.
+pub fn started_as() -> Option<&'static Path> {
+    // SAFETY: the entry is 0 or a C string on the first stack, which lasts as long as the process.
+    let name = unsafe {
+        let address = std::num::NonZero::new(libc::getauxval(libc::AT_EXECFN) as usize)?;
+        CStr::from_ptr(std::ptr::with_exposed_provenance(address.get()))
+    };
+    Some(OsStr::from_bytes(name.to_bytes()).as_ref())
 }

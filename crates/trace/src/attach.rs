@@ -86,10 +86,18 @@ impl Peer {
         }
     }
 
-    /// Root is no exception: the process could not write to root's folder.
+    /// Root is no exception: the process could not write to root's folder. A process that can change
+    /// its user again trusts nobody.
     pub fn is_own_user(self) -> bool {
-        self.user == own_user()
+        self.user == own_user() && sys::has_one_user() && !may_be_anybody(self.user)
     }
+}
+
+/// In a user namespace, the kernel gives one number to all the users that have none there.
+fn may_be_anybody(user: u32) -> bool {
+    let read = |path| std::fs::read_to_string(path).unwrap_or_default();
+    let unknown = read("/proc/sys/kernel/overflowuid").trim().parse().unwrap_or(65534);
+    user == unknown && !read("/proc/self/uid_map").split_whitespace().eq(["0", "0", "4294967295"])
 }
 
 pub fn own_user() -> u32 {

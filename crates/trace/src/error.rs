@@ -26,6 +26,14 @@ impl Error {
     pub(crate) fn io(path: impl Into<PathBuf>) -> impl FnOnce(io::Error) -> Self {
         move |cause| Self::Io { path: path.into(), cause }
     }
+
+    /// Whether the state of the machine is to blame, and not the path that was given.
+    pub fn is_refusal_to_write(cause: &io::Error) -> bool {
+        use io::ErrorKind::*;
+        matches!(cause.kind(), PermissionDenied | ReadOnlyFilesystem | StorageFull | QuotaExceeded)
+            || matches!(cause.kind(), FileTooLarge | OutOfMemory)
+            || matches!(cause.raw_os_error(), Some(libc::EIO | libc::EMFILE | libc::ENFILE))
+    }
 }
 
 impl fmt::Display for Error {
@@ -78,6 +86,8 @@ pub struct Damage {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Fault {
     Unreadable(String),
+    /// It stands for a process that has no records.
+    Empty,
     /// The file's header is missing or wrong, so its losses and its ending are unknown.
     Header,
     /// The file is shorter than it once was.
@@ -105,6 +115,9 @@ impl fmt::Display for Damage {
         write!(out, "{} ", self.file.display())?;
         match &self.fault {
             Fault::Unreadable(cause) => write!(out, "cannot be read: {cause}"),
+            Fault::Empty => {
+                write!(out, "is empty: its process could not write to it, or lost it, and is missing")
+            }
             Fault::Header => write!(out, "has no valid header: its process's losses and ending are unknown"),
             Fault::Cut => write!(out, "is cut off at byte {offset}: the records after that are missing"),
             Fault::Chunk => {

@@ -147,13 +147,29 @@ pub fn boot_id() -> Option<u128> {
     u128::from_str_radix(&text.trim().replace('-', ""), 16).ok()
 }
 
-pub(crate) fn create_process_file(settings: &Settings, host: &str, pid: u32) -> io::Result<(PathBuf, File)> {
+/// Makes a process's file by `create`, under the first name that is free.
+fn under_free_name<T>(
+    settings: &Settings,
+    host: &str,
+    pid: u32,
+    create: impl Fn(&Path) -> io::Result<T>,
+) -> io::Result<(PathBuf, T)> {
     process_paths(settings, host, pid)
-        .map(|path| Ok((std::path::absolute(&path)?, create_private(&path)?)))
+        .map(|path| Ok((std::path::absolute(&path)?, create(&path)?)))
         .find(|file: &io::Result<_>| {
             !file.as_ref().is_err_and(|cause| cause.kind() == ErrorKind::AlreadyExists)
         })
         .unwrap_or_else(|| Err(ErrorKind::AlreadyExists.into()))
+}
+
+/// If that fails, an empty file tells readers that the process is missing. An attach is refused instead.
+pub(crate) fn create_process_file(settings: &Settings, host: &str, pid: u32) -> io::Result<(PathBuf, File)> {
+    let create = |path: &Path| create_private(path).map(sys::above_standard_streams);
+    under_free_name(settings, host, pid, create).inspect_err(|_| {
+        if !settings.standby {
+            let _ = under_free_name(settings, host, pid, sys::create_empty);
+        }
+    })
 }
 
 /// Notes how a process ended in its last file, if it has one, and gives back the room that it
@@ -162,9 +178,10 @@ pub fn note_status(settings: &Settings, pid: u32, status: Status) -> io::Result<
     let host = host();
     let paths = process_paths(settings, &host, pid);
     let Some(path) = paths.take_while(|path| path.exists()).last() else { return Ok(()) };
-    let file = OpenOptions::new().read(true).write(true).open(path)?;
+    // Others may be able to write to the folder, and to put a link to any file of ours under that name.
+    let file = OpenOptions::new().read(true).write(true).custom_flags(libc::O_NOFOLLOW).open(path)?;
     let mut header = [0; 64];
-    if file.read_exact_at(&mut header, 0).is_err() {
+    if file.read_exact_at(&mut header, 0).is_err() || word(&header, Word::Magic as usize) != FILE_MAGIC {
         return Ok(());
     }
     let status = match status {

@@ -30,6 +30,7 @@ pub mod record;
 pub mod selection;
 pub mod settings;
 mod sys;
+pub mod truncation;
 pub mod write;
 
 pub use builder::Builder;

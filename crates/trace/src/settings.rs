@@ -12,6 +12,7 @@ const LAUNCH: &str = "WAVETAP_CAPTURE_LAUNCH";
 const TRACED: &str = "WAVETAP_CAPTURE_TRACED";
 const LAST: &str = "WAVETAP_CAPTURE_LAST";
 const STACKS: &str = "WAVETAP_CAPTURE_STACKS";
+const CATCH_SIGBUS: &str = "WAVETAP_CAPTURE_CATCH_SIGBUS";
 /// It is 1 in a process on standby.
 pub const STANDBY: &str = "WAVETAP_CAPTURE_STANDBY";
 
@@ -102,12 +103,23 @@ pub struct Settings {
     pub stacks: bool,
     /// Nothing is recorded until an attach, which names the folder.
     pub standby: bool,
+    /// Whether a process is to outlive the [truncation](crate::truncation) of its file.
+    pub catch_sigbus: bool,
 }
 
 impl Settings {
     pub fn new(folder: PathBuf) -> Self {
-        let (last_bytes, selection, stacks, standby) = Default::default();
-        Self { folder, launch: 0, traced: Traced::DEFAULT, last_bytes, selection, stacks, standby }
+        let (last_bytes, selection, stacks, standby, catch_sigbus) = Default::default();
+        Self {
+            folder,
+            launch: 0,
+            traced: Traced::DEFAULT,
+            last_bytes,
+            selection,
+            stacks,
+            standby,
+            catch_sigbus,
+        }
     }
 
     /// Every variable is set, blank if need be, so that none is inherited from an outer run.
@@ -120,6 +132,7 @@ impl Settings {
             (LAST, number(self.last_bytes)),
             (STACKS, number(Some(self.stacks.into()))),
             (STANDBY, number(Some(self.standby.into()))),
+            (CATCH_SIGBUS, number(Some(self.catch_sigbus.into()))),
         ];
         variables.extend(self.selection.variables());
         variables
@@ -130,7 +143,8 @@ impl Settings {
         fn parsed<T: FromStr>(value: Option<OsString>) -> Option<T> {
             value?.to_str()?.parse().ok()
         }
-        let [stacks, standby] = [STACKS, STANDBY].map(|name| parsed(variable(name)) == Some(1));
+        let [stacks, standby, catch_sigbus] =
+            [STACKS, STANDBY, CATCH_SIGBUS].map(|name| parsed(variable(name)) == Some(1));
         Some(Self {
             folder: variable(FOLDER).or(standby.then(OsString::new))?.into(),
             launch: parsed(variable(LAUNCH)).unwrap_or(0),
@@ -139,6 +153,7 @@ impl Settings {
             selection: Selection::from_variables(&variable),
             stacks,
             standby,
+            catch_sigbus,
         })
     }
 }

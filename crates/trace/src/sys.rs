@@ -1,11 +1,16 @@
 //! The system calls behind a file that is written through memory.
 #![allow(unsafe_code)]
 
+use std::ffi::{CString, c_char, c_int};
 use std::fs::File;
 use std::io;
 use std::os::fd::AsRawFd;
+use std::os::unix::ffi::OsStrExt;
+use std::path::Path;
 use std::ptr::{self, NonNull};
 use std::sync::atomic::AtomicU64;
+
+use crate::truncation::Range;
 
 /// Marks the file as being recorded into. A mapping of it keeps the mark after it is closed, and
 /// the mark goes when the process does, however that happens.
@@ -23,6 +28,45 @@ pub(crate) fn is_held(file: &File) -> bool {
 pub(crate) fn user() -> u32 {
     // SAFETY: the call takes nothing and can't fail.
     unsafe { libc::geteuid() }
+}
+
+/// Whether the process has only one user, and so can't act for another.
+pub(crate) fn has_one_user() -> bool {
+    let [mut real, mut effective, mut saved] = [0; 3];
+    // SAFETY: the three places are writable.
+    unsafe { libc::getresuid(&mut real, &mut effective, &mut saved) };
+    real == effective && real == saved
+}
+
+/// It needs no `/proc`, and takes a zombie for alive.
+pub(crate) fn process_exists(pid: u32) -> bool {
+    // SAFETY: the call takes no pointer, and signal 0 is not sent.
+    let found = |pid| unsafe { libc::kill(pid, 0) } == 0;
+    i32::try_from(pid).is_ok_and(|pid| {
+        pid > 0 && (found(pid) || io::Error::last_os_error().raw_os_error() == Some(libc::EPERM))
+    })
+}
+
+fn with_path(path: &Path, call: impl FnOnce(*const c_char) -> c_int) -> io::Result<()> {
+    let path = CString::new(path.as_os_str().as_bytes())?;
+    if call(path.as_ptr()) == 0 { Ok(()) } else { Err(io::Error::last_os_error()) }
+}
+
+pub(crate) fn check_writable(path: &Path) -> io::Result<()> {
+    // SAFETY: the path is a C string.
+    with_path(path, |path| unsafe { libc::access(path, libc::W_OK) })
+}
+
+/// It takes no descriptor and no block of the disk, and never replaces a file.
+pub(crate) fn create_empty(path: &Path) -> io::Result<()> {
+    // SAFETY: the path is a C string.
+    with_path(path, |path| unsafe { libc::mknod(path, libc::S_IFREG | 0o600, 0) })
+}
+
+/// A program whose standard stream is closed may still write to its number, from another thread.
+pub(crate) fn above_standard_streams(file: File) -> File {
+    // The copy's number is at least 3.
+    if file.as_raw_fd() > libc::STDERR_FILENO { file } else { file.try_clone().unwrap_or(file) }
 }
 
 pub(crate) fn host_name() -> String {
@@ -45,6 +89,7 @@ pub(crate) fn check_length(length: u64) -> io::Result<()> {
 pub(crate) struct Mapping {
     start: NonNull<u8>,
     length: usize,
+    guarded: Option<&'static Range>,
 }
 
 // SAFETY: it is plain memory, reached only through atomics and raw pointers.
@@ -69,7 +114,8 @@ impl Mapping {
         // SAFETY: the kernel chooses the address, so no other mapping is touched.
         let start = unsafe { libc::mmap(ptr::null_mut(), length, access, libc::MAP_SHARED, fd, offset) };
         let start = NonNull::new(start.cast()).filter(|_| start != libc::MAP_FAILED);
-        let mapping = Self { start: start.ok_or_else(io::Error::last_os_error)?, length };
+        let start = start.ok_or_else(io::Error::last_os_error)?;
+        let mapping = Self { start, length, guarded: Range::note(start.addr().get(), length) };
         // SAFETY: the range is the new mapping, and the advice leaves its contents alone.
         unsafe { libc::madvise(mapping.start.as_ptr().cast(), length, libc::MADV_DONTFORK) };
         Ok(mapping)
@@ -103,6 +149,7 @@ impl Mapping {
 
 impl Drop for Mapping {
     fn drop(&mut self) {
+        self.guarded.inspect(|range| range.forget());
         // SAFETY: the range is ours, and nothing borrows from it any more.
         unsafe { libc::munmap(self.start.as_ptr().cast(), self.length) };
     }

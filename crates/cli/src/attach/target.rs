@@ -19,6 +19,9 @@ impl Target {
     /// It must be a live process of this user.
     pub fn find(pid: u32) -> Result<Self, String> {
         let target = Self { pid };
+        if !Path::new("/proc/self").exists() {
+            return Err("its socket is found through /proc, which is not mounted".into());
+        }
         let (Some(state), Some(user)) = (target.status("State:", 0), target.status("Uid:", 1)) else {
             return Err("there is no such process; it may have ended, or be on another host".into());
         };
@@ -47,22 +50,33 @@ impl Target {
         Some(status.lines().find_map(|line| line.strip_prefix(field))?.split_whitespace().nth(column)?.into())
     }
 
-    /// Only a socket that the process itself holds counts.
-    fn socket_name(&self) -> Option<String> {
-        let held: HashSet<_> = fs::read_dir(format!("/proc/{}/fd", self.pid))
-            .ok()?
+    /// Those that seem to be of a socket that the process holds. Anybody can add a line to the kernel's
+    /// list, by binding a name that has a newline.
+    fn socket_names(&self) -> Vec<String> {
+        let held: HashSet<_> = (fs::read_dir(format!("/proc/{}/fd", self.pid)).into_iter().flatten())
             .filter_map(|entry| fs::read_link(entry.ok()?.path()).ok())
             .collect();
-        self.read("net/unix").lines().find_map(|line| {
+        let name_in = |line: &str| {
             let mut columns = line.split_whitespace().skip(6);
             let (inode, name) = (columns.next()?, columns.next()?.strip_prefix('@')?);
             let is_held = held.contains(Path::new(&format!("socket:[{inode}]")));
             (name.starts_with(SOCKET_PREFIX) && is_held).then(|| name.to_owned())
-        })
+        };
+        self.read("net/unix").lines().filter_map(name_in).collect()
     }
 
     pub fn connect(&self) -> Result<UnixStream, String> {
-        let name = self.socket_name().ok_or_else(|| self.why_no_socket())?;
+        let mut refusal = None;
+        for name in self.socket_names() {
+            match self.connect_to(&name) {
+                Ok(socket) => return Ok(socket),
+                Err(cause) => refusal = Some(cause),
+            }
+        }
+        Err(refusal.unwrap_or_else(|| self.why_no_socket()))
+    }
+
+    fn connect_to(&self, name: &str) -> Result<UnixStream, String> {
         let connected = SocketAddr::from_abstract_name(name).and_then(|name| UnixStream::connect_addr(&name));
         let socket = connected.map_err(|cause| match Self::find(self.pid) {
             Err(gone) => gone,
@@ -97,7 +111,11 @@ impl Target {
             family.extend(children.into_iter().map(|it| it.0));
             next += 1;
         }
-        family[1..].iter().filter(|&&pid| Self { pid }.socket_name().is_some()).map(u32::to_string).collect()
+        family[1..]
+            .iter()
+            .filter(|&&pid| !Self { pid }.socket_names().is_empty())
+            .map(u32::to_string)
+            .collect()
     }
 
     fn why_no_socket(&self) -> String {

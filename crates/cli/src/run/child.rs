@@ -25,6 +25,14 @@ fn note_sigpipe() {
     SIGPIPE_WAS_IGNORED.store(set_ignored(SIGPIPE, true), Relaxed);
 }
 
+/// Rust's start-up code puts `/dev/null` in the place of a standard stream that is closed.
+fn close_streams_again() {
+    for fd in wavetap_preload::streams::closed_at_load() {
+        // SAFETY: the request takes only numbers.
+        unsafe { libc::fcntl(fd, libc::F_SETFD, libc::FD_CLOEXEC) };
+    }
+}
+
 /// Gives `signal` its default action or none, and tells whether it was ignored.
 fn set_ignored(signal: c_int, ignored: bool) -> bool {
     // SAFETY: neither action runs code of ours.
@@ -97,6 +105,7 @@ impl Signals {
             set_ignored(SIGCHLD, sigchld_was_ignored);
             set_ignored(SIGPIPE, SIGPIPE_WAS_IGNORED.load(Relaxed));
             mask.apply(libc::SIG_SETMASK);
+            close_streams_again();
             Ok(())
         };
         // SAFETY: `restore` makes only calls that are safe after a fork.
@@ -117,6 +126,11 @@ impl Signals {
                 unsafe { libc::kill(pid, info.si_signo) };
             }
         }
+    }
+
+    /// Lets signals end us again, when there has been no command.
+    pub fn give_up(self) {
+        self.inherited_mask.apply(libc::SIG_SETMASK);
     }
 
     /// Lets signals end us again. Those that came for the command as it ended are dropped.
@@ -143,9 +157,10 @@ pub fn become_it(command: &mut Command) -> io::Error {
     let restore = move || {
         set_ignored(SIGPIPE, SIGPIPE_WAS_IGNORED.load(Relaxed));
         mask.apply(libc::SIG_SETMASK);
+        close_streams_again();
         Ok(())
     };
-    // SAFETY: there is no fork, and `restore` only sets signals.
+    // SAFETY: there is no fork, and `restore` only sets signals and flags.
     unsafe { command.pre_exec(restore) }.exec()
 }
 

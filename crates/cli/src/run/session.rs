@@ -34,7 +34,13 @@ impl Session {
     /// Without `output`, the capture goes to a temporary folder that lasts as long as the session.
     pub fn begin(output: Option<&Path>, job: Option<&Job>) -> Result<Self, Error> {
         let signals = Signals::hold();
-        let temporary = output.is_none().then(private_folder).transpose()?;
+        let temporary = match output.is_none().then(private_folder).transpose() {
+            Ok(temporary) => temporary,
+            Err(error) => {
+                signals.give_up();
+                return Err(error);
+            }
+        };
         let folder = output.or(temporary.as_ref().map(TempDir::path)).unwrap_or(Path::new(""));
         let folder =
             path::absolute(folder).map_err(|cause| Error::new(format!("{}: {cause}", folder.display())))?;
@@ -61,7 +67,10 @@ impl Session {
     ) -> Result<ExitStatus, Error> {
         prepare(&self.settings, &mut launch)?;
         let folder = &self.settings.folder;
-        folder::claim(folder, self.job.as_ref()).map_err(|cause| Error::new(cause.to_string()))?;
+        folder::claim(folder, self.job.as_ref()).map_err(|error| match &error {
+            wavetap_trace::Error::Io { cause, .. } => Error::of_folder(error.to_string(), cause),
+            _ => Error::new(error.to_string()),
+        })?;
 
         let (pid, status) =
             runner(&mut launch.into_command()).inspect_err(|_| folder::release(folder, self.job.as_ref()))?;
@@ -77,6 +86,12 @@ impl Session {
     /// The processes of this run, without those of a job's other ranks.
     pub fn capture(&self) -> Result<Capture, wavetap_trace::Error> {
         Capture::of_launch(&self.settings)
+    }
+
+    /// Cleans up after a command that never ran.
+    pub fn give_up(self) {
+        drop(self.temporary);
+        self.signals.give_up();
     }
 
     /// Cleans up, runs `last_words` with signals able to end us again, and ends as the command did.
@@ -105,15 +120,23 @@ fn prepare(settings: &Settings, launch: &mut Launch) -> Result<(), Error> {
 /// Becomes the command, so that the pid to attach to is the one that the user started.
 pub fn stand_by(settings: &Settings, mut launch: Launch) -> Result<ExitCode, Error> {
     prepare(settings, &mut launch)?;
+    Err(become_command(launch))
+}
+
+/// Returns only why that failed.
+pub fn become_command(launch: Launch) -> Error {
     let mut command = launch.into_command();
     let cause = child::become_it(&mut command);
-    Err(Error::cannot_run(command.get_program(), &cause))
+    Error::cannot_run(command.get_program(), &cause)
 }
 
 fn private_folder() -> Result<TempDir, Error> {
     let mut builder = tempfile::Builder::new();
     builder.prefix("wavetap-").permissions(Permissions::from_mode(0o700));
     builder.tempdir().map_err(|cause| {
-        Error::new(format!("cannot make a temporary folder: {cause}; set TMPDIR to a writable one"))
+        Error::of_folder(
+            format!("cannot make a temporary folder: {cause}; set TMPDIR to a writable one"),
+            &cause,
+        )
     })
 }

@@ -34,7 +34,6 @@ pub fn why_no_kernels(capture: &Capture) -> Option<&'static str> {
 #[derive(Debug, Default)]
 pub struct Summary {
     processes: usize,
-    nested: bool,
     /// By symbol: a kernel has another id in each process and on each GPU.
     kernels: BTreeMap<Vec<u8>, Sum>,
     losses: Losses,
@@ -63,8 +62,7 @@ impl Sum {
 
 impl Summary {
     pub fn new(capture: &Capture) -> Result<Self, Error> {
-        let mut summary =
-            Self { processes: capture.processes.len(), nested: capture.nested, ..Self::default() };
+        let mut summary = Self { processes: capture.processes.len(), ..Self::default() };
         capture.processes.iter().try_for_each(|process| summary.add(process))?;
         summary.notes.extend(capture.nested.then(|| Capture::NESTED.to_owned()));
         summary.notes.extend(why_no_kernels(capture).map(String::from));
@@ -136,7 +134,7 @@ impl Summary {
 impl fmt::Display for Summary {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         if self.processes == 0 {
-            if !self.nested {
+            if self.notes.is_empty() {
                 writeln!(out, "wavetap: {NOT_HOOKED}")?;
             }
             return self.notes.iter().try_for_each(|note| writeln!(out, "wavetap: {note}"));

@@ -17,7 +17,7 @@ pub use hosts::Alignment;
 pub use process::Process;
 
 use crate::settings::Settings;
-use crate::{Damage, Error, Fault, folder};
+use crate::{Damage, Error, Fault, folder, sys};
 
 #[derive(Debug)]
 pub struct Capture {
@@ -43,12 +43,20 @@ impl Capture {
         let (mut files, ending) =
             (folder::process_files(&settings.folder)?, folder::launch_ending(settings.launch));
         files.retain(|file| file.as_os_str().as_encoded_bytes().ends_with(ending.as_bytes()));
+        if files.is_empty() {
+            // There a process could not even say that it is missing.
+            sys::check_writable(&settings.folder).map_err(Error::io(&settings.folder))?;
+        }
         Self::of_files(files, folder::has_nested(&settings.folder, Some(settings.launch)))
     }
 
     fn of_files(files: Vec<PathBuf>, nested: bool) -> Result<Self, Error> {
         let (mut processes, mut unreadable) = (Vec::new(), Vec::new());
         for file in files {
+            if file.metadata().is_ok_and(|file| file.len() == 0) {
+                unreadable.push(Damage { file, offset: 0, fault: Fault::Empty, count: 1 });
+                continue;
+            }
             match Process::open(&file) {
                 Ok(process) => processes.push(process),
                 Err(Error::Io { cause, .. }) => {

@@ -132,7 +132,7 @@ fn may_be_alive(identity: &Identity) -> bool {
     }
     let same_boot = identity.boot_id.zip(folder::boot_id()).is_none_or(|(then, now)| then == now);
     // Another boot id under this name is another machine's, whose pids mean nothing here.
-    !same_boot || status().is_ok_and(|status| !is_zombie(status))
+    !same_boot || sys::process_exists(identity.pid) && !status().is_ok_and(is_zombie)
 }
 
 impl Process {

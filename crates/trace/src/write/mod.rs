@@ -162,6 +162,12 @@ impl Writer {
         self.samples.lock().unwrap_or_else(PoisonError::into_inner).0 = empty(SAMPLES);
     }
 
+    /// If the file has been removed, renamed or truncated, how many events were counted as unwritten.
+    /// No reader of the folder will find that count.
+    pub fn unwritten_if_displaced(&self) -> Option<u64> {
+        (!self.store.check_in_place()).then(|| self.store.word(Word::UnwrittenEvents).load(Relaxed))
+    }
+
     /// Says that the recording ended in order. Other threads may still be writing.
     pub fn finish(&self, now_ns: u64) {
         self.store.close();

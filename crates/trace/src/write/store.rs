@@ -4,7 +4,7 @@
 //! time that it grows.
 
 use std::collections::VecDeque;
-use std::fs::{File, OpenOptions};
+use std::fs::{self, File, Metadata, OpenOptions};
 use std::io;
 use std::os::unix::fs::{MetadataExt, OpenOptionsExt};
 use std::path::{Path, PathBuf};
@@ -60,9 +60,13 @@ impl Store {
     pub fn create(settings: &Settings, host: &str, pid: u32) -> io::Result<Self> {
         let (path, file) = create_process_file(settings, host, pid)?;
         sys::hold(&file);
+        let header = Mapping::reserve(&file, 0, HEADER_BYTES).inspect_err(|_| {
+            // As when it can't be created.
+            let _ = if settings.standby { fs::remove_file(&path) } else { file.set_len(0) };
+        })?;
         let store = Self {
             inode: file.metadata()?.ino(),
-            header: Mapping::reserve(&file, 0, HEADER_BYTES)?,
+            header,
             limit: settings.last_bytes.map(|bytes| bytes / CHUNK_BYTES as u64),
             closed: AtomicBool::new(false),
             lanes: AtomicU32::new(DEFINITIONS + 1),
@@ -134,10 +138,29 @@ impl Store {
     fn reopen(&self) -> io::Result<File> {
         let file =
             OpenOptions::new().read(true).write(true).custom_flags(libc::O_NOFOLLOW).open(&self.path)?;
-        if file.metadata()?.ino() == self.inode {
+        let file = sys::above_standard_streams(file);
+        if self.is_whole(&file.metadata()?) {
             Ok(file)
         } else {
             Err(io::Error::from_raw_os_error(libc::ESTALE))
+        }
+    }
+
+    fn is_whole(&self, file: &Metadata) -> bool {
+        file.ino() == self.inode && file.len() >= chunk_offset(self.word(Word::Chunks).load(Relaxed))
+    }
+
+    /// Whether the file is still under its name, and whole. If it has gone, an empty one says so.
+    pub fn check_in_place(&self) -> bool {
+        let _no_growth = self.state();
+        match fs::symlink_metadata(&self.path) {
+            Ok(file) => self.is_whole(&file),
+            Err(cause) if cause.kind() == io::ErrorKind::NotFound => {
+                let _ = sys::create_empty(&self.path);
+                false
+            }
+            // The process may have become another user.
+            Err(_) => true,
         }
     }
 
@@ -152,6 +175,7 @@ impl Store {
             let wanted = (state.reserved / 8).clamp(GROWTH.0, GROWTH.1);
             let allowed = self.limit.map_or(wanted, |limit| limit.saturating_sub(state.of_events).max(1));
             let (count, mapping) = reserve(wanted.min(allowed) as usize).or_else(|_| reserve(1))?;
+            drop(file);
             mapping.populate(0, count * CHUNK_BYTES);
             let mapping = Arc::new(mapping);
             state.spare.extend((0..count).map(|place| Chunk::new(Arc::clone(&mapping), place * CHUNK_BYTES)));

@@ -63,7 +63,7 @@ proptest! {
     #![proptest_config(crate::cases())]
 
     #[test]
-    fn a_cut_file_gives_every_record_before_the_cut_and_says_that_it_is_cut(length in 0..HEADER + 4 * CHUNK) {
+    fn a_cut_file_gives_every_record_before_the_cut_and_says_that_it_is_cut(length in 1..HEADER + 4 * CHUNK) {
         let whole = record_ends().iter().filter(|&&end| end <= length).count() as u64;
         let (times, faults) = read(&WHOLE[..length]);
         prop_assert!(times.into_iter().eq(1..=whole));
