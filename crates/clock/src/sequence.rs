@@ -1,8 +1,11 @@
 //! Keeps refitted spans in their order: on a queue, on a GPU, and between GPUs.
 //!
 //! Nobody says which span waited for which. But a span can have waited for another clock's only if
-//! their bounds allow that the one ended before the other began, and then it is put after it.
+//! their bounds allow that the one ended before the other began, and then it is put after it. Where
+//! they allow both orders, the one that was enqueued first goes first.
 //! Causality comes first, then order, then length. Whatever moves a span is added to its error.
+
+use std::collections::VecDeque;
 
 use crate::timeline::GIVE_BACK_SHIFT;
 use crate::{Estimate, Interval};
@@ -26,13 +29,34 @@ pub struct Ties {
     pub may_be_awaited: bool,
 }
 
-/// A span that was placed, in absolute times.
+/// A span that a later one may have to follow, in absolute times.
 #[derive(Clone, Copy, Debug)]
-struct Running {
+struct Earlier {
     ties: Ties,
+    near_step: bool,
     estimated_end: i128,
     earliest_end: i128,
-    end_ns: u64,
+    /// No follower starts before this: its turn, or once it is placed, its end.
+    floor_ns: u64,
+}
+
+impl Earlier {
+    #[inline]
+    fn new(estimate: &Estimate, ties: Ties, floor_ns: u64) -> Self {
+        let [estimated_end, earliest_end] =
+            [estimate.end.time, estimate.end.low].map(|time| estimate.absolute(time));
+        Self { ties, near_step: estimate.near_step, estimated_end, earliest_end, floor_ns }
+    }
+
+    #[inline]
+    fn precedes(&self, estimate: &Estimate, ties: Ties) -> bool {
+        let on_one_clock = self.ties.clock == ties.clock;
+        // Two sides of a step are as good as two clocks.
+        let on_one_curve = on_one_clock && !self.near_step && !estimate.near_step;
+        let may_have_ended = || self.earliest_end <= estimate.absolute(estimate.start.high);
+        (on_one_clock && self.estimated_end <= estimate.absolute(estimate.start.time))
+            || (!on_one_curve && ties.may_have_waited && self.ties.may_be_awaited && may_have_ended())
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -45,55 +69,66 @@ struct Admitted {
 /// The spans that may still hold up later ones.
 #[derive(Debug, Default)]
 pub struct Sequence {
-    running: Vec<Running>,
+    running: Vec<Earlier>,
+    /// The last that were admitted and may be awaited.
+    awaited: VecDeque<Earlier>,
     /// The last span that was admitted for each queue, by the queue's number modulo [`QUEUES`].
     admitted: Vec<Admitted>,
 }
 
 impl Sequence {
     /// Takes spans in the order of their enqueues, and gives each its turn to be placed. Near a step,
-    /// estimates can be out of their queue's order, but turns are not.
+    /// an estimate can come before that of work which it followed, but a turn does not.
     #[inline]
     pub fn admit(&mut self, estimate: &mut Estimate, ties: Ties) -> u64 {
+        if ties.may_have_waited {
+            self.wait_for_awaited(estimate, ties);
+        }
         if let Some((queue, [live_start_ns, _])) = ties.queue {
             self.admitted.resize(QUEUES, Admitted::default());
             let last = &mut self.admitted[(queue % QUEUES as u64) as usize];
             if last.queue != queue || last.live_start_ns <= live_start_ns {
-                let floor_ns = if last.queue == queue { last.turn_ns } else { 0 };
-                estimate.floor =
-                    floor_ns.saturating_sub(estimate.enqueue_ns).min(estimate.window as u64) as i64;
+                estimate.hold_until(if last.queue == queue { last.turn_ns } else { 0 });
                 *last = Admitted { queue, live_start_ns, turn_ns: estimate.start_ns() };
             }
         }
+        if ties.may_be_awaited {
+            if self.awaited.len() == MOST_RUNNING {
+                self.awaited.pop_front();
+            }
+            self.awaited.push_back(Earlier::new(estimate, ties, estimate.start_ns()));
+        }
         estimate.start_ns()
+    }
+
+    fn wait_for_awaited(&mut self, estimate: &mut Estimate, ties: Ties) {
+        while self.awaited.front().is_some_and(|other| other.floor_ns <= estimate.enqueue_ns) {
+            self.awaited.pop_front();
+        }
+        let start_ns = estimate.start_ns();
+        let ahead =
+            self.awaited.iter().filter(|other| other.floor_ns > start_ns && other.precedes(estimate, ties));
+        estimate.hold_until(ahead.map(|other| other.floor_ns).max().unwrap_or(0));
     }
 
     /// Takes spans in the order of their turns. The result starts no earlier than its turn.
     #[inline]
     pub fn place(&mut self, estimate: &Estimate, ties: Ties) -> Interval {
         let Estimate { enqueue_ns, window, start: first, end: last, .. } = *estimate;
-        let absolute = |time: i64| i128::from(enqueue_ns) + i128::from(time);
         let start_ns = estimate.start_ns();
-        self.running.retain(|other| other.end_ns > start_ns);
+        self.running.retain(|other| other.floor_ns > start_ns);
 
         let (mut floor_ns, mut overlap) = (start_ns, 0);
         for other in &self.running {
             let in_queue = other.ties.queue.zip(ties.queue);
             let queued =
                 in_queue.is_some_and(|((its, before), (own, after))| its == own && before[1] <= after[0]);
-            let follows = if other.ties.clock == ties.clock {
-                other.estimated_end <= absolute(first.time)
-            } else {
-                ties.may_have_waited
-                    && other.ties.may_be_awaited
-                    && other.earliest_end <= absolute(first.high)
-            };
-            if queued || follows {
-                floor_ns = floor_ns.max(other.end_ns);
+            if queued || other.precedes(estimate, ties) {
+                floor_ns = floor_ns.max(other.floor_ns);
             }
             if queued {
                 // The device's own ticks overlap, and the span cannot have run during those.
-                overlap = overlap.max(other.estimated_end - absolute(first.time));
+                overlap = overlap.max(other.estimated_end - estimate.absolute(first.time));
             }
         }
 
@@ -110,12 +145,7 @@ impl Sequence {
         if self.running.len() == MOST_RUNNING {
             self.running.remove(0);
         }
-        self.running.push(Running {
-            ties,
-            estimated_end: absolute(last.time),
-            earliest_end: absolute(last.low),
-            end_ns,
-        });
+        self.running.push(Earlier::new(estimate, ties, end_ns));
         let error_ns = first.error_at(start, window).max(last.error_at(end, window)).max(0) as u64;
         Interval { start_ns: enqueue_ns + start as u64, end_ns, error_ns }
     }

@@ -128,14 +128,8 @@ fn check(runtime: Runtime, drift_ppm: i32, tick_khz: u64, step_ns: i64) {
 
     let mut relayed: Vec<_> = kernels.iter().filter(|it| it.truth.name == "relayed.kd").collect();
     relayed.sort_by_key(|it| it.truth.start_ns);
-    let inverted =
-        relayed.windows(2).filter(|pair| pair[0].refitted.end_ns > pair[1].refitted.start_ns).count();
     let far_from_steps: Vec<_> = changed.iter().filter(|it| it.to_step_ns > SAMPLE_PERIOD_NS).collect();
-    println!(
-        "{} of those lengths far from steps; {inverted} of {} relays inverted",
-        far_from_steps.len(),
-        relayed.len()
-    );
+    println!("{} of those lengths far from steps; {} relays", far_from_steps.len(), relayed.len());
 
     for kernel in &kernels {
         assert!(kernel.error_ns(kernel.refitted) <= kernel.refitted.error_ns, "{kernel:#?}");
@@ -147,8 +141,7 @@ fn check(runtime: Runtime, drift_ppm: i32, tick_khz: u64, step_ns: i64) {
     for pair in kernels.windows(2).filter(|pair| pair[0].truth.gpu == pair[1].truth.gpu) {
         assert!(pair[0].refitted.end_ns <= pair[1].refitted.start_ns, "{pair:#?}");
     }
-    // Work that may be on either side of a step has a bound longer than itself, which is too wide to order by.
-    for pair in relayed.windows(2).filter(|pair| pair.iter().all(|it| it.refitted.error_ns < KERNEL_NS)) {
+    for pair in relayed.windows(2) {
         assert!(
             pair[0].truth.end_ns <= pair[1].truth.start_ns && pair[0].truth.gpu != pair[1].truth.gpu,
             "{pair:#?}"

@@ -130,8 +130,10 @@ pub struct Estimate {
     pub(crate) window: i64,
     pub(crate) start: Moment,
     pub(crate) end: Moment,
-    /// The earliest start that its queue leaves it.
-    pub(crate) floor: i64,
+    /// The earliest start that the work before it leaves it.
+    floor: i64,
+    /// Its times may be those of the wrong side of a step.
+    pub(crate) near_step: bool,
 }
 
 impl Estimate {
@@ -142,7 +144,19 @@ impl Estimate {
         let moment = |time| Moment { time, low: time - error, high: time + error };
         let (start, end) = (since_enqueue(live.start_ns), since_enqueue(live.end_ns.max(live.start_ns)));
         let window = since_enqueue(span.seen_ns).max(end);
-        Self { enqueue_ns: span.enqueue_ns, window, start: moment(start), end: moment(end), floor: 0 }
+        let (start, end) = (moment(start), moment(end));
+        Self { enqueue_ns: span.enqueue_ns, window, start, end, floor: 0, near_step: false }
+    }
+
+    #[inline]
+    pub(crate) fn absolute(&self, time: i64) -> i128 {
+        i128::from(self.enqueue_ns) + i128::from(time)
+    }
+
+    /// As far as causality lets it wait.
+    #[inline]
+    pub(crate) fn hold_until(&mut self, time_ns: u64) {
+        self.floor = self.floor.max(time_ns.saturating_sub(self.enqueue_ns).min(self.window as u64) as i64);
     }
 
     /// The start that causality leaves it, with its length kept if that fits.
@@ -180,7 +194,8 @@ impl Fit {
         }
         let trusted = self.steps() == 0;
         let eras = &self.eras[self.eras.partition_point(|era| era.to_ns < span.enqueue_ns)..];
-        let (mut start, mut end) = match &eras[..eras.partition_point(|era| era.from_ns <= span.seen_ns)] {
+        let eras = &eras[..eras.partition_point(|era| era.from_ns <= span.seen_ns)];
+        let (mut start, mut end) = match eras {
             [era] => (era.read(span.start_tick, span, trusted)?, era.read(span.end_tick, span, trusted)?),
             eras => near_steps(eras, span, live)?,
         };
@@ -206,6 +221,7 @@ impl Fit {
             start: moment(start),
             end: moment(end),
             floor: 0,
+            near_step: eras.len() > 1,
         })
     }
 }

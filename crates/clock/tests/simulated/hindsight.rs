@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use proptest::prelude::*;
-use wavetap_clock::{Hindsight, Interval, Sample, Sequence, Span, Ties, place_by_causality};
+use wavetap_clock::{Estimate, Hindsight, Interval, Sample, Sequence, Span, Ties, place_by_causality};
 
 use crate::world::{Device, HOUR, Kernel, MS, Outcome, SECOND, US, World, pick};
 use crate::{assert_bounded, assert_in_order, cases, device, percentile, setup, wild, world};
@@ -302,32 +302,55 @@ proptest! {
 
     #[test]
     fn work_that_two_gpus_hand_back_and_forth_stays_in_order(devices in [device(), device()], seed: u64) {
-        let mut random = seed;
-        let (mut free, mut kernels) = (300 * MS + 10 * US, Vec::new());
-        for _ in 0..4_000 {
-            let start = free + pick(&mut random, 0..=100);
-            free = start + pick(&mut random, 3 * US..=20 * US);
-            kernels.push(Kernel { enqueue: 300 * MS, start, end: free });
-        }
-        let mut estimates = Vec::new();
-        for (gpu, device) in devices.into_iter().enumerate() {
-            let mut world = world((device.clone(), Some(device.hz), seed ^ gpu as u64));
-            world.now = 300 * MS;
-            let live = world.run(&kernels.iter().copied().skip(gpu).step_by(2).collect::<Vec<_>>());
-            let mut hindsight = Hindsight::new(Some(device.hz));
-            world.kept.iter().for_each(|&sample| hindsight.add(sample));
-            let fit = hindsight.finish();
-            estimates.extend(live.into_iter().map(|it| (fit.estimate(&it.span, Some(it.placed)).unwrap(), gpu as u64, it)));
-        }
-        let mut sequence = Sequence::default();
-        estimates.sort_by_key(|&(mut estimate, ..)| sequence.admit(&mut estimate, Ties::default()));
-        let place = |(estimate, clock, outcome)| {
-            Outcome { placed: sequence.place(&estimate, Ties { clock, queue: None, may_have_waited: true, may_be_awaited: true }), ..outcome }
-        };
-        let mut refitted: Vec<_> = estimates.into_iter().map(place).collect();
-        refitted.sort_by_key(|outcome| outcome.kernel.start);
+        let refitted = relay(devices, seed, 3 * US..=20 * US);
         assert_in_order(&refitted);
         assert_bounded(&refitted);
         prop_assert!(percentile(&refitted, 100, Outcome::error) <= 2 * US);
     }
+
+    #[test]
+    fn work_that_is_handed_on_stays_in_order_though_it_is_shorter_than_its_bounds(
+        mut devices in [device(), device()],
+        seed: u64,
+        step_ns in 305 * MS..310 * MS,
+        size in prop::sample::select(vec![0, 40_000, -40_000, 200_000, -200_000, 1_000_000, -1_000_000]),
+    ) {
+        devices[seed as usize % 2].steps.push((step_ns, size));
+        let refitted = relay(devices, seed, 200..=10 * US);
+        assert_in_order(&refitted);
+        assert_bounded(&refitted);
+    }
+}
+
+/// Kernels of two GPUs, each of which waits for the one before it, as an export would give them.
+fn relay(devices: [Device; 2], seed: u64, length_ns: RangeInclusive<u64>) -> Vec<Outcome> {
+    let mut random = seed;
+    let (mut free, mut kernels) = (300 * MS + 10 * US, Vec::new());
+    for index in 0..4_000 {
+        let start = free + pick(&mut random, 0..=100);
+        free = start + pick(&mut random, length_ns.clone());
+        kernels.push(Kernel { enqueue: 300 * MS + index, start, end: free });
+    }
+    let mut estimates = Vec::new();
+    for (gpu, device) in devices.into_iter().enumerate() {
+        let mut world = world((device.clone(), Some(device.hz), seed ^ gpu as u64));
+        world.now = 300 * MS;
+        let live = world.run(&kernels.iter().copied().skip(gpu).step_by(2).collect::<Vec<_>>());
+        let mut hindsight = Hindsight::new(Some(device.hz));
+        world.kept.iter().for_each(|&sample| hindsight.add(sample));
+        let fit = hindsight.finish();
+        let ties = Ties { clock: gpu as u64, queue: None, may_have_waited: true, may_be_awaited: true };
+        let estimate = |it: &Outcome| {
+            fit.estimate(&it.span, Some(it.placed)).unwrap_or(Estimate::unchanged(&it.span, it.placed))
+        };
+        estimates.extend(live.into_iter().map(|it| (0, estimate(&it), ties, it)));
+    }
+    let mut sequence = Sequence::default();
+    estimates.sort_by_key(|(.., outcome)| outcome.kernel.enqueue);
+    estimates.iter_mut().for_each(|(turn, estimate, ties, _)| *turn = sequence.admit(estimate, *ties));
+    estimates.sort_by_key(|&(turn, ..)| turn);
+    let place = |(_, estimate, ties, outcome)| Outcome { placed: sequence.place(&estimate, ties), ..outcome };
+    let mut refitted: Vec<_> = estimates.into_iter().map(place).collect();
+    refitted.sort_by_key(|outcome| outcome.kernel.start);
+    refitted
 }
