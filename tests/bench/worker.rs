@@ -162,7 +162,8 @@ pub fn command(work: Work, tracer: Tracer, capture: Option<&TempDir>, launcher: 
         Tracer::Peer(mode) => {
             let peer = PEER.get().expect("the variant is run only with a peer");
             let built = |name| Source::new(path(name)).link(peer).library();
-            run.preload(built("tool.c")).env("BENCH_TOOL", mode).env("HSA_TOOLS_LIB", built("hand_over.c"))
+            let run = run.preload(built("tool.c")).env("BENCH_TOOL", mode).env("BENCH_LATE_RECORDS", "1");
+            run.env("HSA_TOOLS_LIB", built("hand_over.c"))
         }
         Tracer::InterceptQueue => run.preload(Source::new(path("intercept_queue.c")).library()),
         Tracer::Lttng => {

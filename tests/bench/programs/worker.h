@@ -109,12 +109,23 @@ static uint64_t deliver(void) {
     return tracers ? tracers() : 0;
 }
 
+/* Another SDK's flush may leave out work that has finished, so BENCH_LATE_RECORDS lets it have a second. */
+static uint64_t deliver_up_to(uint64_t expected) {
+    uint64_t records = deliver(), deadline = read_clock(CLOCK_MONOTONIC) + 1000000000;
+    while (records < expected && getenv("BENCH_LATE_RECORDS") && read_clock(CLOCK_MONOTONIC) < deadline) {
+        let_the_device_work();
+        records = deliver();
+    }
+    return records;
+}
+
 static void run_round(const struct work *work, int bursts, int calls) {
+    uint64_t records = deliver(), wall = 0;
     /* The process has been waiting for its turn, so its caches are cold. */
     work->burst(calls);
     if (work->drain) work->drain();
 
-    uint64_t records = deliver(), wall = 0;
+    records = deliver_up_to(records + (uint64_t)calls);
     int filled = 0;
     uint64_t others_cpu = other_threads_cpu_ns(), own_cpu = read_clock(CLOCK_THREAD_CPUTIME_ID);
     for (int i = 0; i < bursts; i++) {
@@ -125,7 +136,7 @@ static void run_round(const struct work *work, int bursts, int calls) {
         filled |= a_queue_may_have_filled();
         if (work->drain) work->drain();
     }
-    records = deliver() - records;
+    records = deliver_up_to(records + (uint64_t)bursts * (uint64_t)calls) - records;
     own_cpu = read_clock(CLOCK_THREAD_CPUTIME_ID) - own_cpu;
     others_cpu = other_threads_cpu_ns() - others_cpu;
 
