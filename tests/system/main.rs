@@ -13,6 +13,7 @@ mod isa;
 mod lanes;
 mod libraries;
 mod markers;
+mod packages;
 mod register;
 mod report;
 mod rocprofv3;
