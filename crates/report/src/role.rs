@@ -8,6 +8,9 @@ use crate::names::Kind;
 pub enum CallRole {
     Launch,
     GraphLaunch,
+    /// Starts to record a stream's work into a graph.
+    BeginCapture,
+    EndCapture,
     Wait,
     /// Reads an event's time, which takes a wait first.
     Timing,
@@ -32,6 +35,8 @@ impl CallRole {
         let blocks = !name.contains("Async");
         match name {
             "hipGraphLaunch" => Self::GraphLaunch,
+            "hipStreamBeginCapture" | "hipStreamBeginCaptureToGraph" => Self::BeginCapture,
+            "hipStreamEndCapture" => Self::EndCapture,
             "hipEventElapsedTime" => Self::Timing,
             "hipLaunchByPtr" => Self::Launch,
             _ if name.contains("Launch") && name.contains("Kernel") => Self::Launch,

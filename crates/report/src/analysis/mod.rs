@@ -1,6 +1,7 @@
 //! One pass over a capture, from which the report and the timeline both come.
 
 pub mod busy;
+mod graphs;
 mod lexicon;
 mod pass;
 mod ranges;

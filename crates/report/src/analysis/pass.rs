@@ -8,6 +8,7 @@ use wavetap_trace::{
 };
 
 use super::busy::Busy;
+use super::graphs::Recordings;
 use super::lexicon::Lexicon;
 use super::ranges::Ranges;
 use super::{Analysis, Place};
@@ -39,6 +40,7 @@ pub struct Pass<'a> {
     place: Place,
     lexicon: Lexicon<'a>,
     ranges: Ranges,
+    recordings: Recordings,
     detectors: Detectors,
     gpus: BTreeMap<AgentId, Busy>,
     busy: Busy,
@@ -60,6 +62,7 @@ impl<'a> Pass<'a> {
             place,
             lexicon: Lexicon::new(process),
             ranges: Ranges::default(),
+            recordings: Recordings::default(),
             detectors: Detectors::default(),
             gpus: BTreeMap::new(),
             busy: Busy::default(),
@@ -95,6 +98,7 @@ impl<'a> Pass<'a> {
             return self.in_flight("call", name, call.thread, call.start_ns);
         };
         self.analysis.tally(name).time.add(end_ns - call.start_ns);
+        let role = self.recordings.follow(call, role);
         // Up to a process's first launch or copy, its calls also pay for the runtime's start.
         self.detectors.call(call, end_ns, name, role, self.has_launched || self.active.is_some());
         self.has_launched |= matches!(role, CallRole::Launch | CallRole::GraphLaunch);

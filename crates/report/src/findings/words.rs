@@ -106,9 +106,10 @@ fn gaps(evidence: &Evidence, names: &Names) -> String {
         spent.extend(listed(causes, names, ""));
     }
     let mut text = format!(
-        "The GPU had nothing to do in {}, the longest {}. {besides} thread that ended them spent {}.",
+        "The GPU had nothing to do in {}, the longest {}. {besides} thread that ended {} spent {}.",
         counted(*count, "gap", "gaps"),
         time(example.end_ns - example.start_ns),
+        if *count == 1 { "it" } else { "them" },
         spent.join(", "),
     );
     if ranges.total_ns() > 0 {

@@ -100,6 +100,33 @@ fn many_tiny_copies_are_tiny_whatever_their_memory() {
 }
 
 #[test]
+fn calls_that_are_recorded_into_a_graph_copy_nothing() {
+    let on = |app: &mut Scene, thread, stream, name: &str| {
+        app.thread = thread;
+        app.call_with(name, Some(100 * US), Call { stream, bytes: 8, ..Call::default() });
+    };
+    let copies =
+        |app: &mut Scene, thread, stream| app.repeat(40, |app| on(app, thread, stream, "hipMemcpyAsync"));
+    let record = |app: &mut Scene, meanwhile: &dyn Fn(&mut Scene)| {
+        app.launch("work", US);
+        on(app, 7, 1, "hipStreamBeginCapture");
+        copies(app, 7, 1);
+        // A stream that has joined the capture, and another thread that adds to it.
+        copies(app, 7, 2);
+        copies(app, 8, 1);
+        meanwhile(app);
+        on(app, 7, 1, "hipStreamEndCapture");
+    };
+    let only_recorded = report(|app| record(app, &|_| {}));
+    assert_eq!((found(&only_recorded), only_recorded.processes[0].active_ns), (vec![], US));
+    let also_made = report(|app| {
+        record(app, &|app| copies(app, 8, 3));
+        copies(app, 7, 1);
+    });
+    assert_eq!(found(&also_made), [(TinyCopies, 80, 80 * 100 * US)]);
+}
+
+#[test]
 fn a_gap_that_a_copy_explains_is_not_counted_again() {
     let report = report(|app| {
         app.repeat(2, |app| {
@@ -185,7 +212,7 @@ fn an_idle_gap_says_what_the_launching_thread_did_in_it() {
     assert_eq!(causes(&report), expected);
     assert_eq!(
         report.findings[0].text,
-        "The GPU had nothing to do in 1 gap, the longest 20.5 ms. The thread that ended them spent 17.0 ms outside \
+        "The GPU had nothing to do in 1 gap, the longest 20.5 ms. The thread that ended it spent 17.0 ms outside \
          traced calls, 3.00 ms in hipModuleLoad, 500 µs in hipStreamSynchronize. By marker range, it spent 20.0 \
          ms in \"load\"."
     );
