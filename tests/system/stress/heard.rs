@@ -115,8 +115,15 @@ pub fn check_client(accounts: &Accounts, events: &[&Event]) {
     accounts.require_balance("the pool", &heard, dropped.unwrap_or(0), unfinished);
 }
 
-pub fn check_capture(accounts: &Accounts, pid: u32) {
-    let outcome = accounts.outcome;
+/// What one process's file holds.
+#[derive(Clone)]
+pub struct Captured {
+    pub finished: Vec<Job>,
+    pub unfinished: Vec<Job>,
+    launch_calls: u64,
+}
+
+pub fn read_capture(outcome: &Outcome, pid: u32) -> Captured {
     let capture = Capture::open(outcome.dir().join("capture")).unwrap_or_else(|e| panic!("{e}\n{outcome}"));
     assert_eq!(capture.damage().next(), None, "{outcome}");
     let own: Vec<_> = capture.processes.iter().filter(|process| process.identity.pid == pid).collect();
@@ -144,6 +151,10 @@ pub fn check_capture(accounts: &Accounts, pid: u32) {
         assert_ne!(fate, Fate::Untimed, "{job:?}\n{outcome}");
         if fate == Fate::Unfinished { &mut unfinished } else { &mut finished }.push(job);
     }
+    Captured { finished, unfinished, launch_calls }
+}
+
+pub fn check_capture(accounts: &Accounts, Captured { finished, unfinished, launch_calls }: Captured) {
     accounts.require_balance("the capture", &finished, 0, unfinished.len());
     // Unlike a tool, it names what was unfinished.
     let all = [finished, unfinished].concat();

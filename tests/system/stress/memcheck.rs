@@ -1,9 +1,10 @@
 //! Runs the traced program under valgrind's memcheck.
 
 use std::ffi::OsString;
+use std::time::Duration;
 use std::{env, fs};
 
-use wavetap_tests::{Outcome, build_tool, repo};
+use wavetap_tests::{Outcome, Run, Runtime, build_tool, repo};
 
 use super::plan::Plan;
 
@@ -14,7 +15,9 @@ pub fn is_wanted() -> bool {
     env::var_os(VARIABLE).is_some_and(|value| !value.is_empty() && value != "0")
 }
 
-pub fn launcher() -> Vec<OsString> {
+pub fn launcher(runtime: Runtime) -> Vec<OsString> {
+    let get_symbols = Run::on_host(repo().join("scripts/get-loader-symbols")).arg(runtime.name());
+    get_symbols.limit(Duration::from_secs(600)).succeed();
     let suppressions = repo().join("tests/system/stress/memcheck.supp");
     let (log, suppressions) =
         (format!("--log-file={LOG}%p"), format!("--suppressions={}", suppressions.display()));

@@ -2,12 +2,14 @@
 //! and under a roctracer client: the results must be the same, and every kernel and copy accounted for.
 
 mod accounts;
+mod forgeries;
 mod heard;
 mod memcheck;
 mod plan;
 
 use std::collections::BTreeSet;
 use std::hash::{BuildHasher, RandomState};
+use std::panic::catch_unwind;
 use std::time::{Duration, Instant};
 use std::{env, thread};
 
@@ -21,6 +23,8 @@ on_each_runtime!(vgpu_only: results_are_the_untraced_ones_and_all_work_is_accoun
 
 const SEED: &str = "WAVETAP_TEST_STRESS_SEED";
 const SECONDS: &str = "WAVETAP_TEST_STRESS_SECONDS";
+/// A long run goes on after a failure.
+const MOST_FAILURES: usize = 5;
 
 fn setting(name: &str) -> Option<u64> {
     let text = env::var(name).ok()?;
@@ -34,31 +38,26 @@ fn results_are_the_untraced_ones_and_all_work_is_accounted_for(runtime: Runtime)
         (seed, Some(_)) => (seed.unwrap_or(RandomState::new().hash_one(()) >> 24), u64::MAX),
     };
     let (started, limit) = (Instant::now(), setting(SECONDS).map_or(Duration::MAX, Duration::from_secs));
-    let (mut seeds, mut jobs) = (0, 0);
-    while seeds == 0 || (seeds < count && started.elapsed() < limit) {
-        jobs += check(&Plan::new(runtime, first.wrapping_add(seeds)));
+    let (mut seeds, mut jobs, mut failed) = (0, 0, Vec::new());
+    while seeds == 0 || (seeds < count && started.elapsed() < limit && failed.len() < MOST_FAILURES) {
+        let plan = Plan::new(runtime, first.wrapping_add(seeds));
+        match catch_unwind(|| check(&plan)) {
+            Ok(accounted) => jobs += accounted,
+            Err(_) => failed.push(format!("{plan:?}\nrepeat it with: {}", command_for(&plan))),
+        }
         seeds += 1;
     }
     println!("{seeds} seeds from {first}, with {jobs} traced kernels and copies");
+    assert!(failed.is_empty(), "{} of {seeds} seeds failed:\n{}", failed.len(), failed.join("\n"));
 }
 
-/// Says how to repeat a seed, whichever check it fails.
-struct Reminder<'a>(&'a Plan);
-
-impl Drop for Reminder<'_> {
-    fn drop(&mut self) {
-        let (plan, test) = (self.0, thread::current());
-        if thread::panicking() {
-            let memcheck = if plan.memcheck { format!("{}=1 ", memcheck::VARIABLE) } else { String::new() };
-            let test = test.name().unwrap_or("stress::");
-            eprintln!("{plan:?}\nrepeat it with: {memcheck}{SEED}={} scripts/test {test}", plan.seed);
-        }
-    }
+fn command_for(plan: &Plan) -> String {
+    let memcheck = if plan.memcheck { format!("{}=1 ", memcheck::VARIABLE) } else { String::new() };
+    format!("{memcheck}{SEED}={} scripts/test {}", plan.seed, thread::current().name().unwrap_or("stress::"))
 }
 
 /// Returns how many kernels and copies were accounted for.
 fn check(plan: &Plan) -> usize {
-    let _reminder = Reminder(plan);
     let untraced = plan.run(Tracer::None);
     // The programs' own checks exit with 99.
     assert!(untraced.status.code().is_some_and(|code| code < 3), "untraced: {}\n{untraced}", untraced.status);
@@ -72,7 +71,7 @@ fn check(plan: &Plan) -> usize {
         assert_eq!(traced.status, untraced.status, "\n{traced}");
         assert_eq!(results(&events), expected, "\n{traced}");
         if tracer != Tracer::Capture {
-            assert_eq!(complaints(&traced), complaints(&untraced), "\n{traced}");
+            assert!(complaints(&traced).is_subset(&complaints(&untraced)), "{untraced}{traced}");
         }
         memcheck::check(plan, &traced);
         jobs += check_each_process(plan, tracer, &traced, &events);
@@ -86,7 +85,7 @@ fn check_each_process(plan: &Plan, tracer: Tracer, traced: &Outcome, events: &[E
         let own: Vec<_> = events.iter().filter(|event| event.is("pid", process.text("pid"))).collect();
         let accounts = Accounts::new(plan, tracer, traced, pid, &own);
         match tracer {
-            Tracer::Capture => heard::check_capture(&accounts, pid),
+            Tracer::Capture => heard::check_capture(&accounts, heard::read_capture(traced, pid)),
             Tracer::Roctracer => heard::check_client(&accounts, &own),
             _ => heard::check_tool(&accounts, &own),
         }

@@ -80,7 +80,7 @@ impl Plan {
         }
         let memcheck = self.memcheck && tracer != Tracer::None;
         if memcheck {
-            words.extend(memcheck::launcher());
+            words.extend(memcheck::launcher(self.runtime));
         }
         let source = if self.is_hip { "stress/hip.hip" } else { "stress/hsa.c" };
         words.push(Program::new(source).build(self.runtime).into());
