@@ -22,7 +22,8 @@ pub fn library(file_name: &str) -> Result<PathBuf, Error> {
         Ok(path)
     } else {
         Err(Error::new(format!(
-            "{} is missing: run the wavetap that `scripts/install PREFIX` puts in PREFIX/bin",
+            "{} is missing, as after `cargo install` or a copy of the command alone: \
+             use a package or `scripts/install PREFIX`, and run PREFIX/bin/wavetap or a link to it",
             path.display()
         )))
     }
