@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import re
 from pathlib import Path
+from typing import Any
 
 from .project import output_of
 
@@ -21,7 +22,7 @@ def text() -> str:
     ours = set(metadata["workspace_members"])
 
     used = set()
-    waiting = [it for it in ours if crates[it]["name"] != "wavetap-tests"]
+    waiting = [it for it in ours if _is_installed(crates[it])]
     while waiting:
         for edge in edges[waiting.pop()]:
             is_linked = any(use["kind"] is None for use in edge["dep_kinds"])
@@ -42,3 +43,8 @@ def text() -> str:
     for notice, names in users.items():
         lines += ["", "=" * 80, *names, "=" * 80, "", notice]
     return "\n".join(lines) + "\n"
+
+
+def _is_installed(crate: dict[str, Any]) -> bool:
+    is_library = any("cdylib" in target["kind"] for target in crate["targets"])
+    return is_library or crate["name"] == "wavetap-cli"
