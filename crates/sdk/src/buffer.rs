@@ -28,7 +28,7 @@ pub(crate) use self::writer::{SharedWriter, ThreadWriter, Writer};
 use crate::context::Context;
 use crate::foreign::Callback;
 use crate::status::{INVALID_ARGUMENT, Result, require};
-use crate::{deferred, life};
+use crate::{deferred, handles, life};
 
 #[derive(Clone, Copy)]
 pub(crate) enum Consumer {
@@ -37,7 +37,6 @@ pub(crate) enum Consumer {
 }
 
 pub(crate) struct Buffer {
-    /// Counts from 1.
     pub id: u64,
     consumer: Consumer,
     size: u64,
@@ -106,7 +105,7 @@ impl Buffer {
     fn register(size: u64, watermark: u64, lossless: bool, consumer: Consumer) -> &'static Self {
         let mut all = ALL.lock();
         let buffer: &Self = Box::leak(Box::new(Self {
-            id: all.len() as u64 + 1,
+            id: handles::FIRST_BUFFER + all.len() as u64,
             consumer,
             size,
             watermark,

@@ -19,7 +19,7 @@ use crate::foreign::Callback;
 use crate::kinds::{BufferKind, CallbackKind, Kind};
 use crate::operations::Operations;
 use crate::status::{LOCKED, NOT_IMPLEMENTED, Result, require};
-use crate::{call, code_object, correlation, hip, job, life, marker};
+use crate::{call, code_object, correlation, handles, hip, job, life, marker};
 
 struct Service<T> {
     operations: Operations,
@@ -29,7 +29,6 @@ struct Service<T> {
 pub(crate) type TracingCallback = Callback<rocprofiler_callback_tracing_cb_t>;
 
 pub(crate) struct Context {
-    /// Counts from 1.
     pub id: u64,
     /// The handle of the tool that made it.
     pub client: u32,
@@ -74,7 +73,7 @@ pub(crate) fn create() -> Result<&'static Context> {
     let _changing = CHANGING.lock();
     let last = all().last();
     let context: &Context = Box::leak(Box::new(Context {
-        id: last.map_or(1, |last| last.id + 1),
+        id: last.map_or(handles::FIRST_CONTEXT, |last| last.id + 1),
         client,
         running: AtomicBool::new(false),
         closed: AtomicBool::new(false),

@@ -16,7 +16,7 @@ mod queries;
 mod unprovided;
 
 use std::ffi::{CStr, c_char};
-use std::ptr::NonNull;
+use std::ptr::{self, NonNull};
 
 use crate::status::{INVALID_ARGUMENT, Result};
 
@@ -76,16 +76,20 @@ fn set_optional<T: Copy>(pointer: *mut T, value: T) {
     let _ = Out::required(pointer).map(|place| place.set(value));
 }
 
-fn set_name(name: &'static CStr, text: *mut *const c_char, length: *mut u64) -> Result {
-    set_optional(text, name.as_ptr());
-    set_optional(length, name.count_bytes() as u64);
-    Ok(())
+/// A query that fails gives no name, so that a caller in a loop does not take the last one for it.
+fn set_name(name: Result<&'static CStr>, text: *mut *const c_char, length: *mut u64) -> Result {
+    set_optional(text, name.map_or(ptr::null(), CStr::as_ptr));
+    set_optional(length, name.map_or(0, CStr::count_bytes) as u64);
+    name.map(drop)
 }
+
+/// Nothing that a tool lists comes near this, so a larger count is garbage and must not be read.
+const LONGEST_LIST: usize = 1 << 16;
 
 fn list<'a, T>(items: *const T, count: usize) -> Result<&'a [T]> {
     match count {
         0 => Ok(&[]),
-        _ if items.is_null() || count > isize::MAX as usize / size_of::<T>() => Err(INVALID_ARGUMENT),
+        _ if items.is_null() || count > LONGEST_LIST => Err(INVALID_ARGUMENT),
         // SAFETY: see the module.
         _ => Ok(unsafe { std::slice::from_raw_parts(items, count) }),
     }

@@ -14,7 +14,7 @@ use crate::context::{Context, Event};
 use crate::foreign::Callback;
 use crate::kinds::{self, RequestKind};
 use crate::life;
-use crate::status::{INVALID_ARGUMENT, Result};
+use crate::status::{Result, require};
 
 /// Any thread may push for any other, so the stack has a lock. Recording reads only its top.
 #[derive(Default)]
@@ -74,8 +74,7 @@ pub(crate) struct ExternalIds {
 }
 
 impl ExternalIds {
-    pub fn push(&'static self, thread: u64, id: u64) -> Result {
-        let thread = checked(thread)?;
+    pub fn push(&'static self, thread: u32, id: u64) -> Result {
         let stack = self.stacks.get_or_insert(thread.into(), || {
             self.main_thread.store(std::process::id(), Release);
             if thread == thread::id() {
@@ -88,8 +87,8 @@ impl ExternalIds {
     }
 
     /// An empty stack gives 0.
-    pub fn pop(&self, thread: u64) -> Result<u64> {
-        Ok(self.stacks.get(checked(thread)?.into()).and_then(|stack| stack.change(Vec::pop)).unwrap_or(0))
+    pub fn pop(&self, thread: u32) -> u64 {
+        self.stacks.get(thread.into()).and_then(|stack| stack.change(Vec::pop)).unwrap_or(0)
     }
 
     /// The top of the thread's stack, or else of the main thread's.
@@ -115,15 +114,15 @@ impl ExternalIds {
         let mut mask = if kinds.is_empty() { u64::MAX } else { 0 };
         for &kind in kinds {
             kinds::request_name(kind)?;
+            require(
+                kind != ROCPROFILER_EXTERNAL_CORRELATION_REQUEST_NONE,
+                ROCPROFILER_STATUS_ERROR_KIND_NOT_FOUND,
+            )?;
             mask |= 1 << kind.0;
         }
         let request = Box::new(Request { kinds: mask, callback });
         self.request.set(request).map_err(|_| ROCPROFILER_STATUS_ERROR_SERVICE_ALREADY_CONFIGURED)
     }
-}
-
-fn checked(thread: u64) -> Result<u32> {
-    u32::try_from(thread).ok().filter(|&thread| thread != 0).ok_or(INVALID_ARGUMENT)
 }
 
 /// Gives the external id of an event that begins: the one that the tool gives when asked, or else

@@ -23,6 +23,7 @@ mod exit;
 mod exports;
 mod external;
 mod foreign;
+mod handles;
 mod hip;
 mod hsa;
 mod initialization;

@@ -19,6 +19,12 @@ pub(super) fn configurable(id: Id) -> Result<&'static Context> {
     context::find(id.handle)
 }
 
+fn thread_id(thread: u64) -> Result<u32> {
+    /// The kernel gives no thread an id this high.
+    const PID_MAX_LIMIT: u64 = 1 << 22;
+    require((1..PID_MAX_LIMIT).contains(&thread), INVALID_ARGUMENT).map(|()| thread as u32)
+}
+
 export! {
     fn rocprofiler_create_context(id: *mut Id) {
         let id = Out::required(id)?;
@@ -93,13 +99,13 @@ export! {
     }
 
     fn rocprofiler_push_external_correlation_id(id: Id, thread: u64, external: rocprofiler_user_data_t) {
-        let context = context::find(id.handle)?;
+        let (context, thread) = (context::find(id.handle)?, thread_id(thread)?);
         if life::is_inert() { Ok(()) } else { context.external.push(thread, value_of(external)) }
     }
 
     fn rocprofiler_pop_external_correlation_id(id: Id, thread: u64, external: *mut rocprofiler_user_data_t) {
-        let context = context::find(id.handle)?;
-        set_optional(external, user_data(if life::is_inert() { 0 } else { context.external.pop(thread)? }));
+        let (context, thread) = (context::find(id.handle)?, thread_id(thread)?);
+        set_optional(external, user_data(if life::is_inert() { 0 } else { context.external.pop(thread) }));
         Ok(())
     }
 }

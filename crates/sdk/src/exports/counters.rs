@@ -8,14 +8,14 @@ use wavetap_abi::sdk::*;
 use super::contexts::configurable;
 use super::{Out, export, list, set_optional};
 use crate::status::{INVALID_ARGUMENT, NOT_IMPLEMENTED, Result, Status, require};
-use crate::{agent, buffer, counting};
+use crate::{agent, buffer, counting, handles};
 
 type Agent = rocprofiler_agent_id_t;
 type Context = rocprofiler_context_id_t;
 type Counter = rocprofiler_counter_id_t;
 type Config = rocprofiler_counter_config_id_t;
 
-const EMPTY_SET: Config = Config { handle: 1 };
+const EMPTY_SET: Config = Config { handle: handles::EMPTY_COUNTER_SET };
 const NO_SUCH_COUNTER: Status = ROCPROFILER_STATUS_ERROR_COUNTER_NOT_FOUND;
 
 pub(super) fn require_agent(id: Agent) -> Result {
@@ -93,22 +93,25 @@ export! {
     fn rocprofiler_configure_buffer_dispatch_counting_service(
         context: Context,
         buffer: rocprofiler_buffer_id_t,
-        _callback: rocprofiler_dispatch_counting_service_cb_t,
+        callback: rocprofiler_dispatch_counting_service_cb_t,
         _data: *mut c_void,
     ) {
         let context = configurable(context)?;
         buffer::find(buffer.handle)?;
+        require(callback.is_some(), INVALID_ARGUMENT)?;
         counting::add_to(context)
     }
 
     fn rocprofiler_configure_callback_dispatch_counting_service(
         context: Context,
-        _dispatch_callback: rocprofiler_dispatch_counting_service_cb_t,
+        dispatch_callback: rocprofiler_dispatch_counting_service_cb_t,
         _dispatch_data: *mut c_void,
-        _record_callback: rocprofiler_dispatch_counting_record_cb_t,
+        record_callback: rocprofiler_dispatch_counting_record_cb_t,
         _record_data: *mut c_void,
     ) {
-        counting::add_to(configurable(context)?)
+        let context = configurable(context)?;
+        require(dispatch_callback.is_some() && record_callback.is_some(), INVALID_ARGUMENT)?;
+        counting::add_to(context)
     }
 
     fn rocprofiler_configure_device_counting_service(

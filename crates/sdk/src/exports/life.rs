@@ -59,7 +59,7 @@ export! {
     }
 
     fn rocprofiler_query_intercept_table_name(kind: rocprofiler_intercept_table_t, name: *mut *const c_char, length: *mut u64) {
-        set_name(intercept::name(kind)?, name, length)
+        set_name(intercept::name(kind), name, length)
     }
 
     fn rocprofiler_is_initialized(status: *mut c_int) {

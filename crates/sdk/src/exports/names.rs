@@ -32,23 +32,23 @@ export! {
     }
 
     fn rocprofiler_query_callback_tracing_kind_name(kind: CallbackKind, name: Name, length: *mut u64) {
-        set_name(kinds::callback_name(kind)?, name, length)
+        set_name(kinds::callback_name(kind), name, length)
     }
 
     fn rocprofiler_query_buffer_tracing_kind_name(kind: BufferKind, name: Name, length: *mut u64) {
-        set_name(kinds::buffer_name(kind)?, name, length)
+        set_name(kinds::buffer_name(kind), name, length)
     }
 
     fn rocprofiler_query_external_correlation_id_request_kind_name(kind: RequestKind, name: Name, length: *mut u64) {
-        set_name(kinds::request_name(kind)?, name, length)
+        set_name(kinds::request_name(kind), name, length)
     }
 
     fn rocprofiler_query_callback_tracing_kind_operation_name(kind: CallbackKind, operation: i32, name: Name, length: *mut u64) {
-        set_name(Kind::of_callback(kind)?.operation_name(operation)?, name, length)
+        set_name(Kind::of_callback(kind).and_then(|kind| kind.operation_name(operation)), name, length)
     }
 
     fn rocprofiler_query_buffer_tracing_kind_operation_name(kind: BufferKind, operation: i32, name: Name, length: *mut u64) {
-        set_name(Kind::of_buffer(kind)?.operation_name(operation)?, name, length)
+        set_name(Kind::of_buffer(kind).and_then(|kind| kind.operation_name(operation)), name, length)
     }
 
     fn rocprofiler_iterate_callback_tracing_kinds(callback: rocprofiler_callback_tracing_kind_cb_t, data: *mut c_void) {
