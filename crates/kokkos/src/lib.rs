@@ -100,7 +100,7 @@ fn with_section<T>(id: u32, body: impl FnOnce(&mut Section) -> T) -> Option<T> {
 
 #[unsafe(no_mangle)]
 unsafe extern "C" fn kokkosp_create_profile_section(label: *const c_char, id: *mut u32) {
-    if label.is_null() || id.is_null() {
+    if id.is_null() {
         return;
     }
     boundary((), || {
@@ -111,7 +111,8 @@ unsafe extern "C" fn kokkosp_create_profile_section(label: *const c_char, id: *m
         });
         // SAFETY: the label is a C string, and the place is writable.
         unsafe {
-            sections[place] = Some(Section { label: CStr::from_ptr(label).into(), range: None });
+            let label = if label.is_null() { c"" } else { CStr::from_ptr(label) };
+            sections[place] = Some(Section { label: label.into(), range: None });
             id.write(place as u32);
         }
     });

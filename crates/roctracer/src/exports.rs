@@ -67,11 +67,12 @@ unsafe fn open_pool(properties: *const roctracer_properties_t, handle: *mut Hand
 }
 
 fn enable_activity(selection: Selection, pool: Handle) -> Result {
+    let pool = pool::find(pool.addr())?;
     // External ids go wherever their calls do.
     if selection.domain == Domain::External {
         return Ok(());
     }
-    switches::enable_activity(selection, pool::find(pool.addr())?.ok_or(Error::NoDefaultPool)?.id)
+    switches::enable_activity(selection, pool.ok_or(Error::NoDefaultPool)?.id)
 }
 
 export! {
