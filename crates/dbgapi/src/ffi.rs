@@ -38,9 +38,9 @@ impl<T: Copy> Out<T> {
 
 impl Out<u8> {
     /// The caller must have promised room for them.
-    pub fn fill(self, bytes: &[u8]) {
+    pub fn fill_from(self, start: usize, bytes: &[u8]) {
         // SAFETY: see the module's header. `bytes` is ours, so the two don't overlap.
-        unsafe { self.0.as_ptr().copy_from_nonoverlapping(bytes.as_ptr(), bytes.len()) }
+        unsafe { self.0.as_ptr().add(start).copy_from_nonoverlapping(bytes.as_ptr(), bytes.len()) }
     }
 }
 

@@ -1,5 +1,7 @@
 //! Address spaces and classes, and memory.
 
+use std::ops::Range;
+
 use wavetap_abi::dbgapi::*;
 use wavetap_debug::{Address, AddressClass, AddressSpace, Scope, WaveId, gfx90a};
 
@@ -179,20 +181,32 @@ pub extern "C" fn address_is_in_address_class(
     })
 }
 
-/// `copy` moves up to that many bytes, and returns how many it did.
-fn transfer<T>(
+/// `copy` moves up to so many bytes at a place in the client's buffer, and returns how many it did.
+/// It gets them in pieces, since a client may ask for far more than there is.
+fn transfer<T: Copy>(
     process_id: u64,
     address: Result<Address>,
     size: Option<Out<usize>>,
     value: Option<T>,
-    copy: impl FnOnce(&mut Process, Address, T, usize) -> wavetap_debug::Result<usize>,
+    copy: impl Fn(&mut Process, Address, T, Range<usize>) -> wavetap_debug::Result<usize>,
 ) -> Result {
+    const PIECE: usize = 1 << 20;
     with_process(process_id, |process| {
         let (size, value, address) = (required(size)?, required(value)?, address?);
         if address.wave.is_some_and(|wave| process.wave(wave).is_err()) {
             return Err(INCOMPATIBLE);
         }
-        let result = copy(process, address, value, size.get()).or_status();
+        let (wanted, mut done) = (size.get(), 0);
+        let result = loop {
+            let at = Address { offset: address.offset.wrapping_add(done as u64), ..address };
+            let piece = PIECE.min(wanted - done);
+            match copy(process, at, value, done..done + piece).or_status() {
+                Ok(count) if count == piece && done + count < wanted => done += count,
+                Ok(count) => break Ok(done + count),
+                Err(AMD_DBGAPI_STATUS_ERROR_MEMORY_ACCESS) if done > 0 => break Ok(done),
+                failure => break failure,
+            }
+        };
         if let Ok(_) | Err(AMD_DBGAPI_STATUS_ERROR_MEMORY_ACCESS) = result {
             size.set(result.unwrap_or(0));
         }
@@ -209,18 +223,13 @@ pub extern "C" fn read_memory(
     size: Option<Out<usize>>,
     value: Option<Out<u8>>,
 ) -> Status {
-    call(|_| {
-        transfer(
-            process_id,
-            address(wave, lane, space_id, offset),
-            size,
-            value,
-            |process, address, value, size| {
-                let mut bytes = vec![0; size];
-                process.read_memory(address, &mut bytes).inspect(|&count| value.fill(&bytes[..count]))
-            },
-        )
-    })
+    let read = |process: &mut Process, address: Address, value: Out<u8>, part: Range<usize>| {
+        let mut bytes = vec![0; part.len()];
+        process
+            .read_memory(address, &mut bytes)
+            .inspect(|&count| value.fill_from(part.start, &bytes[..count]))
+    };
+    call(|_| transfer(process_id, address(wave, lane, space_id, offset), size, value, read))
 }
 
 pub extern "C" fn write_memory(
@@ -232,13 +241,8 @@ pub extern "C" fn write_memory(
     size: Option<Out<usize>>,
     value: Option<In<u8>>,
 ) -> Status {
-    call(|_| {
-        transfer(
-            process_id,
-            address(wave, lane, space_id, offset),
-            size,
-            value,
-            |process, address, value, size| process.write_memory(address, value.bytes(size)),
-        )
-    })
+    let write = |process: &mut Process, address: Address, value: In<u8>, part: Range<usize>| {
+        process.write_memory(address, &value.bytes(part.end)[part])
+    };
+    call(|_| transfer(process_id, address(wave, lane, space_id, offset), size, value, write))
 }

@@ -147,7 +147,10 @@ pub extern "C" fn read_register(
     call(|_| {
         with_register(wave, id, |process, register| {
             let (value, mut bytes) = (buffer(value, size, register)?, vec![0; size]);
-            process.read_register(wave, register, offset, &mut bytes).or_status().map(|()| value.fill(&bytes))
+            process
+                .read_register(wave, register, offset, &mut bytes)
+                .or_status()
+                .map(|()| value.fill_from(0, &bytes))
         })
     })
 }
