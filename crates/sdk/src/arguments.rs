@@ -16,7 +16,7 @@ use smallvec::SmallVec;
 use wavetap_abi::calls::{self, Api, Call, Class, Field, Type};
 use wavetap_abi::sdk::*;
 
-use crate::kinds::{BufferKind, CallbackKind};
+use crate::kinds::{self, BufferKind, CallbackKind};
 use crate::status::{INVALID_ARGUMENT, NOT_IMPLEMENTED, Result};
 
 const KEPT: usize = 32;
@@ -59,26 +59,12 @@ pub(crate) struct Argument<'a> {
 
 /// The function that a callback is about.
 pub(crate) fn of_callback(kind: CallbackKind, operation: i32) -> Result<&'static Call> {
-    let api = match kind {
-        ROCPROFILER_CALLBACK_TRACING_HSA_CORE_API => &calls::HSA_CORE,
-        ROCPROFILER_CALLBACK_TRACING_HSA_AMD_EXT_API => &calls::HSA_AMD_EXT,
-        ROCPROFILER_CALLBACK_TRACING_HSA_IMAGE_EXT_API => &calls::HSA_IMAGE_EXT,
-        ROCPROFILER_CALLBACK_TRACING_HSA_FINALIZE_EXT_API => &calls::HSA_FINALIZE_EXT,
-        ROCPROFILER_CALLBACK_TRACING_HIP_RUNTIME_API => &calls::HIP_RUNTIME,
-        ROCPROFILER_CALLBACK_TRACING_HIP_COMPILER_API => &calls::HIP_COMPILER,
-        ROCPROFILER_CALLBACK_TRACING_MARKER_CORE_API => &calls::MARKER_CORE,
-        ROCPROFILER_CALLBACK_TRACING_MARKER_CONTROL_API => &calls::MARKER_CONTROL,
-        ROCPROFILER_CALLBACK_TRACING_MARKER_NAME_API => &calls::MARKER_NAME,
-        ROCPROFILER_CALLBACK_TRACING_RCCL_API => &calls::RCCL,
-        ROCPROFILER_CALLBACK_TRACING_ROCDECODE_API => &calls::ROCDECODE,
-        ROCPROFILER_CALLBACK_TRACING_ROCJPEG_API => &calls::ROCJPEG,
-        ROCPROFILER_CALLBACK_TRACING_MARKER_CORE_RANGE_API => return opener_of_range(operation),
-        _ if kind == ROCPROFILER_CALLBACK_TRACING_NONE || kind.name().is_none() => {
-            return Err(INVALID_ARGUMENT);
-        }
-        _ => return Err(NOT_IMPLEMENTED),
-    };
-    row(api, operation)
+    match kinds::api_of_callback(kind) {
+        Some(api) => row(api.description(), operation),
+        None if kind == ROCPROFILER_CALLBACK_TRACING_MARKER_CORE_RANGE_API => opener_of_range(operation),
+        None if kind == ROCPROFILER_CALLBACK_TRACING_NONE || kind.name().is_none() => Err(INVALID_ARGUMENT),
+        None => Err(NOT_IMPLEMENTED),
+    }
 }
 
 /// The table of a kind whose records hold arguments.

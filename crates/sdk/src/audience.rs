@@ -32,7 +32,7 @@ pub(crate) struct Member {
 pub(crate) struct Kept {
     pub external: u64,
     /// The tool's own word.
-    word: u64,
+    pub word: u64,
 }
 
 impl Member {

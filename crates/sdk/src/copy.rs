@@ -4,11 +4,12 @@ use wavetap_abi::sdk::*;
 use wavetap_hsa_intercept::{Job, MemoryCopy, Submitter};
 use wavetap_preload::time;
 
+use crate::audience::Member;
 use crate::buffer::Writer;
-use crate::context::{self, Context, Event, payload};
-use crate::foreign::{user_data, value_of};
+use crate::context::{self, Context, payload};
+use crate::deferred;
+use crate::foreign::user_data;
 use crate::job::{self, Batch};
-use crate::{deferred, external};
 
 const CALLBACKS: rocprofiler_callback_tracing_kind_t = ROCPROFILER_CALLBACK_TRACING_MEMORY_COPY;
 const RECORDS: rocprofiler_buffer_tracing_kind_t = ROCPROFILER_BUFFER_TRACING_MEMORY_COPY;
@@ -34,21 +35,17 @@ fn direction(copy: &MemoryCopy) -> rocprofiler_memory_copy_operation_t {
 #[inline(never)]
 pub(crate) fn enqueue(job: &mut Job, copy: &MemoryCopy) -> bool {
     let operation = direction(copy).0;
-    let mut contexts =
-        context::running().filter(|context| context.listens(CALLBACKS, RECORDS, operation)).peekable();
-    if contexts.peek().is_none() {
+    let member = |context| Member::new(context, CALLBACKS, RECORDS, operation);
+    let mut members = context::running().map(member).filter(Member::listens).peekable();
+    if members.peek().is_none() {
         return false;
     }
     job::open_note(job, Submitter::ThisThread, 0);
-    for context in contexts {
-        let (mut data, mut kept) = (callback_data(job, copy), user_data(0));
-        let enter = |event: &Event| {
-            context.call(event, ROCPROFILER_CALLBACK_PHASE_ENTER, payload(&mut data), &mut kept)
-        };
-        let kind = ROCPROFILER_EXTERNAL_CORRELATION_REQUEST_MEMORY_COPY;
-        let external =
-            external::at_entry(context, kind, job::event(job, CALLBACKS, operation, 0), Some(enter));
-        job::add_listener(job, context, external, value_of(kept));
+    for member in members {
+        let (event, mut data) = (job::event(job, CALLBACKS, operation, 0), callback_data(job, copy));
+        let kept =
+            member.enter(ROCPROFILER_EXTERNAL_CORRELATION_REQUEST_MEMORY_COPY, event, payload(&mut data));
+        job::add_listener(job, member.context, kept.external, kept.word);
     }
     job.enqueue_ns = time::quick_ns();
     true

@@ -7,12 +7,12 @@ use smallvec::SmallVec;
 use wavetap_abi::sdk::*;
 use wavetap_preload::time;
 
+use crate::audience::{Kept, Member};
 use crate::buffer::{self, ThreadWriter, Writer};
-use crate::context::{self, Context, Event};
+use crate::call;
+use crate::context::{self, Event};
 use crate::correlation::{self, Cause};
-use crate::foreign::user_data;
 use crate::kinds::{BufferKind, CallbackKind, RequestKind};
-use crate::{call, external};
 
 pub(crate) type Kinds = (CallbackKind, BufferKind, RequestKind);
 
@@ -21,8 +21,7 @@ pub(crate) struct Step {
     operation: u32,
     cause: Cause,
     pub start_ns: u64,
-    /// With their external ids and their own words.
-    listeners: SmallVec<[(&'static Context, u64, rocprofiler_user_data_t); 4]>,
+    listeners: SmallVec<[(Member, Kept); 4]>,
 }
 
 impl Step {
@@ -32,29 +31,24 @@ impl Step {
         operation: u32,
         payload: *mut c_void,
     ) -> Option<Self> {
-        let mut contexts =
-            context::running().filter(|context| context.listens(callbacks, records, operation)).peekable();
-        contexts.peek().filter(|_| call::is_programs())?;
+        let member = |context| Member::new(context, callbacks, records, operation);
+        let mut members = context::running().map(member).filter(Member::listens).peekable();
+        members.peek().filter(|_| call::is_programs())?;
         let cause = correlation::of_gpu_work();
         let mut step = Self { kinds, operation, cause, start_ns: 0, listeners: SmallVec::new() };
-        for context in contexts {
-            let mut kept = user_data(0);
-            let enter =
-                |event: &Event| context.call(event, ROCPROFILER_CALLBACK_PHASE_ENTER, payload, &mut kept);
-            let external = external::at_entry(context, request, step.event(0), Some(enter));
-            step.listeners.push((context, external, kept));
-        }
+        step.listeners =
+            members.map(|member| (member, member.enter(request, step.event(), payload))).collect();
         step.start_ns = time::now_ns();
         Some(step)
     }
 
-    fn event(&self, external: u64) -> Event {
+    fn event(&self) -> Event {
         Event {
             kind: self.kinds.0,
             operation: self.operation,
             thread: self.cause.thread,
             ids: self.cause.ids,
-            external,
+            external: 0,
         }
     }
 
@@ -65,10 +59,10 @@ impl Step {
         payload: *mut c_void,
         record: impl Fn(rocprofiler_correlation_id_t, u64) -> T,
     ) {
-        for &(context, external, mut kept) in self.listeners.iter().rev() {
-            context.call(&self.event(external), ROCPROFILER_CALLBACK_PHASE_EXIT, payload, &mut kept);
-            if let Some(buffer) = context.buffer(self.kinds.1, self.operation) {
-                let record = record(self.cause.ids.with_external(external), self.cause.thread.into());
+        for &(member, kept) in self.listeners.iter().rev() {
+            member.exit(self.event(), kept, payload);
+            if let Some(buffer) = member.buffer {
+                let record = record(self.cause.ids.with_external(kept.external), self.cause.thread.into());
                 ThreadWriter.write(buffer, end_ns, self.kinds.1.0, record);
             }
         }
