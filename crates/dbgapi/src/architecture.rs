@@ -92,7 +92,7 @@ pub extern "C" fn disassemble_instruction(
         if let Some(text) = text {
             let mut line = instruction.to_string();
             // LLVM names the target only of an instruction that has no other operand.
-            let target = Flow::of(&instruction, address).target().filter(|_| !line.contains(','));
+            let target = instruction.branch_target(address).filter(|_| !line.contains(','));
             if let Some(target) = target {
                 let name = symbolizer
                     .map_or(Ok(None), |symbolizer| client.symbol(symbolizer, symbolizer_id, target))?;
@@ -117,7 +117,7 @@ pub extern "C" fn classify_instruction(
     call(|client| {
         let kind = required(kind)?;
         let (instruction, size) = decode(id, address, size, memory)?;
-        let (found, words) = classify(Flow::of(&instruction, address)).unwrap_or_default();
+        let (found, words) = classify(gfx90a::flow(&instruction, address)).unwrap_or_default();
         if let Some(information) = information {
             information.set(if words.is_empty() { std::ptr::null_mut() } else { client.copy(&words)? });
         }
@@ -133,7 +133,7 @@ fn classify(flow: Flow) -> Option<(amd_dbgapi_instruction_kind_t, Vec<u64>)> {
     let ids =
         |first| Some(vec![register_id(Register::Scalar(first))?, register_id(Register::Scalar(first + 1))?]);
     Some(match flow {
-        Flow::Next => (AMD_DBGAPI_INSTRUCTION_KIND_SEQUENTIAL, vec![]),
+        Flow::Sequential => (AMD_DBGAPI_INSTRUCTION_KIND_SEQUENTIAL, vec![]),
         Flow::Branch { target } => (AMD_DBGAPI_INSTRUCTION_KIND_DIRECT_BRANCH, vec![target]),
         Flow::ConditionalBranch { target } => {
             (AMD_DBGAPI_INSTRUCTION_KIND_DIRECT_BRANCH_CONDITIONAL, vec![target])
@@ -141,23 +141,21 @@ fn classify(flow: Flow) -> Option<(amd_dbgapi_instruction_kind_t, Vec<u64>)> {
         Flow::IndirectBranch { pair } => {
             (AMD_DBGAPI_INSTRUCTION_KIND_INDIRECT_BRANCH_REGISTER_PAIR, ids(pair)?)
         }
-        Flow::ConditionalIndirectBranch { pair } => {
+        Flow::IndirectConditionalBranch { pair } => {
             (AMD_DBGAPI_INSTRUCTION_KIND_INDIRECT_BRANCH_CONDITIONAL_REGISTER_PAIR, ids(pair)?)
         }
-        Flow::Call { target, return_pair } => (
-            AMD_DBGAPI_INSTRUCTION_KIND_DIRECT_CALL_REGISTER_PAIR,
-            [vec![target], ids(return_pair)?].concat(),
-        ),
-        Flow::IndirectCall { pair, return_pair } => (
-            AMD_DBGAPI_INSTRUCTION_KIND_INDIRECT_CALL_REGISTER_PAIRS,
-            [ids(pair)?, ids(return_pair)?].concat(),
-        ),
-        Flow::End => (AMD_DBGAPI_INSTRUCTION_KIND_TERMINATE, vec![]),
+        Flow::Call { target, link } => {
+            (AMD_DBGAPI_INSTRUCTION_KIND_DIRECT_CALL_REGISTER_PAIR, [vec![target], ids(link)?].concat())
+        }
+        Flow::IndirectCall { pair, link } => {
+            (AMD_DBGAPI_INSTRUCTION_KIND_INDIRECT_CALL_REGISTER_PAIRS, [ids(pair)?, ids(link)?].concat())
+        }
+        Flow::Terminate => (AMD_DBGAPI_INSTRUCTION_KIND_TERMINATE, vec![]),
         Flow::Trap { id } => (AMD_DBGAPI_INSTRUCTION_KIND_TRAP, vec![id.into()]),
         Flow::Halt => (AMD_DBGAPI_INSTRUCTION_KIND_HALT, vec![]),
         Flow::Barrier => (AMD_DBGAPI_INSTRUCTION_KIND_BARRIER, vec![]),
         Flow::Sleep => (AMD_DBGAPI_INSTRUCTION_KIND_SLEEP, vec![]),
-        Flow::Join => (AMD_DBGAPI_INSTRUCTION_KIND_SPECIAL, vec![]),
+        Flow::Special => (AMD_DBGAPI_INSTRUCTION_KIND_SPECIAL, vec![]),
         Flow::Unknown => return None,
     })
 }

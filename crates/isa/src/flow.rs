@@ -40,6 +40,13 @@ pub enum Flow {
     Unknown,
 }
 
+impl Flow {
+    /// Whether the next instruction in memory is always the next to run.
+    pub fn falls_through(self) -> bool {
+        matches!(self, Self::Sequential | Self::Trap { .. } | Self::Halt | Self::Barrier | Self::Sleep)
+    }
+}
+
 impl Instruction {
     /// The target of a direct branch or call at `address`.
     pub fn branch_target(&self, address: u64) -> Option<u64> {
@@ -55,7 +62,7 @@ impl Instruction {
     /// The control flow of this instruction at `address`.
     pub fn flow(&self, address: u64) -> Flow {
         let pair = |operand: Operand| match operand.place {
-            Place::Scalar(number) => Some(number),
+            Place::Scalar(number) if number % 2 == 0 => Some(number),
             _ => None,
         };
         let link = pair(self.sdst);

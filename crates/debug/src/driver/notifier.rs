@@ -5,9 +5,8 @@
 #![allow(unsafe_code)]
 
 use std::fs::File;
-use std::io::{self, Read, Write};
-use std::os::fd::{AsFd, AsRawFd, BorrowedFd, FromRawFd};
-use std::time::Duration;
+use std::io::{self, Write};
+use std::os::fd::{AsFd, BorrowedFd, FromRawFd};
 
 use crate::{Error, Result};
 
@@ -39,14 +38,5 @@ impl Notifier {
     pub fn wake(&self) {
         // It fails only if the pipe is full, and then the reader wakes anyway.
         let _ = (&self.writer).write(b"+");
-    }
-
-    /// Waits until the pipe has something, a signal arrives or the time is up, and empties the pipe.
-    pub fn wait(&self, timeout: Duration) {
-        let mut entry = libc::pollfd { fd: self.reader.as_raw_fd(), events: libc::POLLIN, revents: 0 };
-        let milliseconds = timeout.as_micros().div_ceil(1000).try_into().unwrap_or(i32::MAX);
-        // SAFETY: one entry is passed, and one is stated.
-        unsafe { libc::poll(&mut entry, 1, milliseconds) };
-        while matches!((&self.reader).read(&mut [0; 256]), Ok(256)) {}
     }
 }

@@ -8,9 +8,9 @@ pub(crate) mod save_area;
 
 pub use address::{AddressClass, AddressSpace, Scope};
 pub(crate) use address::{Scratch, convert};
-pub use flow::{Flow, decode};
+pub use flow::{decode, flow};
 pub use register::{Register, RegisterClass};
-pub use wavetap_isa::Instruction;
+pub use wavetap_isa::{Flow, Instruction};
 
 pub const NAME: &str = "gfx90a";
 /// `EF_AMDGPU_MACH` in a code object's flags.

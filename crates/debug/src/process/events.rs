@@ -2,7 +2,6 @@
 
 use std::collections::{BTreeSet, VecDeque};
 use std::os::fd::BorrowedFd;
-use std::time::{Duration, Instant};
 
 use super::unless_exited;
 use crate::driver::{Notifier, Raised, raised};
@@ -91,18 +90,6 @@ impl<H: Host> Process<H> {
         let entry = self.events.unprocessed.find_mut(id)?;
         entry.is_reported = true;
         Ok(Some((id, entry.event)))
-    }
-
-    /// As [`Self::next_event`], but waits up to `timeout` for one unless the process is gone.
-    pub fn wait_for_event(&mut self, timeout: Duration) -> Result<Option<(EventId, Event)>> {
-        let start = Instant::now();
-        loop {
-            let (event, left) = (self.next_event()?, timeout.saturating_sub(start.elapsed()));
-            if event.is_some() || left.is_zero() || self.has_exited() {
-                return Ok(event);
-            }
-            self.events.pipe.wait(left);
-        }
     }
 
     /// An event that is reported and not yet processed.

@@ -134,7 +134,7 @@ impl<H: Host> Process<H> {
             // Being suspended can end a step before its instruction has run.
             if self
                 .instruction_at(stepped_from)
-                .is_ok_and(|next| Flow::of(&next, stepped_from).falls_through())
+                .is_ok_and(|next| gfx90a::flow(&next, stepped_from).falls_through())
             {
                 self.waves.find_mut(id)?.control.resume(true);
                 return Ok(());

@@ -100,8 +100,8 @@ impl<H: Host> Process<H> {
         let count = self.target.read_some(from, &mut bytes)?;
         bytes[..replaced.len()].copy_from_slice(&replaced);
         let instruction = decode(&bytes[..count])?;
-        let copy = match Flow::of(&instruction, from) {
-            Flow::End => None,
+        let copy = match gfx90a::flow(&instruction, from) {
+            Flow::Terminate => None,
             _ if self.effect(id, &instruction, from)?.is_some() => None,
             flow if flow.falls_through() && instruction.op != Op::s_getpc_b64 => {
                 let buffer = self.free_buffers(queue)?.pop().ok_or(Error::NoDisplacedStepBuffer)?;
@@ -171,15 +171,15 @@ impl<H: Host> Process<H> {
     /// `None` for an instruction that is left to the GPU.
     fn effect(&mut self, id: WaveId, instruction: &Instruction, address: u64) -> Result<Option<Effect>> {
         let after = address + u64::from(instruction.size);
-        let (next_pc, link) = match (Flow::of(instruction, address), instruction.sdst.place) {
+        let (next_pc, link) = match (gfx90a::flow(instruction, address), instruction.sdst.place) {
             (Flow::Branch { target }, _) => (target, None),
             (Flow::ConditionalBranch { target }, _) => match self.wave(id)?.control.takes(instruction.op) {
                 Some(is_taken) => (if is_taken { target } else { after }, None),
                 None => return Ok(None),
             },
-            (Flow::Call { target, return_pair }, _) => (target, Some(return_pair)),
+            (Flow::Call { target, link }, _) => (target, Some(link)),
             (Flow::IndirectBranch { pair }, _) => (self.load_pair(id, pair)?, None),
-            (Flow::IndirectCall { pair, return_pair }, _) => (self.load_pair(id, pair)?, Some(return_pair)),
+            (Flow::IndirectCall { pair, link }, _) => (self.load_pair(id, pair)?, Some(link)),
             (_, Place::Scalar(pair)) if instruction.op == Op::s_getpc_b64 => (after, Some(pair)),
             _ => return Ok(None),
         };
