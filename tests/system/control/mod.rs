@@ -5,7 +5,7 @@ mod mpi;
 mod refusals;
 mod selection;
 mod stacks;
-mod target;
+pub mod target;
 mod wheel;
 
 use std::path::{Path, PathBuf};
@@ -13,7 +13,7 @@ use std::path::{Path, PathBuf};
 use wavetap_tests::{Program, Run, Runtime, stage};
 use wavetap_trace::{Capture, Event, Losses, Process};
 
-fn steered(runtime: Runtime) -> PathBuf {
+pub fn steered(runtime: Runtime) -> PathBuf {
     Program::new("control/steered.hip")
         .flag("-gdwarf-4")
         .link(stage().lib("librocprofiler-sdk-roctx.so"))
