@@ -10,8 +10,8 @@ mod plan;
 use std::collections::BTreeSet;
 use std::hash::{BuildHasher, RandomState};
 use std::panic::catch_unwind;
-use std::time::{Duration, Instant};
-use std::{env, thread};
+use std::time::Instant;
+use std::{env, iter, thread};
 
 use wavetap_tests::{Outcome, Runtime, on_each_runtime};
 
@@ -31,24 +31,35 @@ fn setting(name: &str) -> Option<u64> {
     Some(text.parse().unwrap_or_else(|_| panic!("{name} is not a whole number: {text}")))
 }
 
+fn seeds(runtime: Runtime) -> Box<dyn Iterator<Item = u64>> {
+    match (setting(SEED), setting(SECONDS)) {
+        (None, None) => Box::new(Plan::usual_seeds(runtime).into_iter()),
+        (Some(seed), None) => Box::new(iter::once(seed)),
+        (seed, Some(seconds)) => {
+            let first = seed.unwrap_or(RandomState::new().hash_one(()) >> 24);
+            let started = Instant::now();
+            Box::new(
+                (first..).take_while(move |&seed| seed == first || started.elapsed().as_secs() < seconds),
+            )
+        }
+    }
+}
+
 fn results_are_the_untraced_ones_and_all_work_is_accounted_for(runtime: Runtime) {
-    let (first, count) = match (setting(SEED), setting(SECONDS)) {
-        (None, None) => (0, Plan::KINDS),
-        (Some(seed), None) => (seed, 1),
-        (seed, Some(_)) => (seed.unwrap_or(RandomState::new().hash_one(()) >> 24), u64::MAX),
-    };
-    let (started, limit) = (Instant::now(), setting(SECONDS).map_or(Duration::MAX, Duration::from_secs));
-    let (mut seeds, mut jobs, mut failed) = (0, 0, Vec::new());
-    while seeds == 0 || (seeds < count && started.elapsed() < limit && failed.len() < MOST_FAILURES) {
-        let plan = Plan::new(runtime, first.wrapping_add(seeds));
+    let (mut tried, mut jobs, mut failed) = (Vec::new(), 0, Vec::new());
+    for seed in seeds(runtime) {
+        let plan = Plan::new(runtime, seed);
+        tried.push(seed);
         match catch_unwind(|| check(&plan)) {
             Ok(accounted) => jobs += accounted,
             Err(_) => failed.push(format!("{plan:?}\nrepeat it with: {}", command_for(&plan))),
         }
-        seeds += 1;
+        if failed.len() == MOST_FAILURES {
+            break;
+        }
     }
-    println!("{seeds} seeds from {first}, with {jobs} traced kernels and copies");
-    assert!(failed.is_empty(), "{} of {seeds} seeds failed:\n{}", failed.len(), failed.join("\n"));
+    println!("{} seeds from {}, with {jobs} traced kernels and copies", tried.len(), tried[0]);
+    assert!(failed.is_empty(), "{} of {} seeds failed:\n{}", failed.len(), tried.len(), failed.join("\n"));
 }
 
 fn command_for(plan: &Plan) -> String {
@@ -70,9 +81,10 @@ fn check(plan: &Plan) -> usize {
         let events = Event::read_all(&traced);
         assert_eq!(traced.status, untraced.status, "\n{traced}");
         assert_eq!(results(&events), expected, "\n{traced}");
-        if tracer != Tracer::Capture {
-            assert!(complaints(&traced).is_subset(&complaints(&untraced)), "{untraced}{traced}");
-        }
+        // `wavetap run` prints its summary there too.
+        let mut news = &complaints(&traced) - &complaints(&untraced);
+        news.retain(|line| tracer != Tracer::Capture || line.starts_with("Warning"));
+        assert!(news.is_empty(), "{news:?}\n{traced}");
         memcheck::check(plan, &traced);
         jobs += check_each_process(plan, tracer, &traced, &events);
     }

@@ -49,8 +49,14 @@ pub struct Plan {
 }
 
 impl Plan {
-    /// So many seeds in a row give each program each ending.
-    pub const KINDS: u64 = 8;
+    /// Each ending of the HSA program, and two of the HIP program, which is slow to start.
+    pub fn usual_seeds(runtime: Runtime) -> [u64; 6] {
+        match runtime {
+            Runtime::Rocm5_2 => [0, 2, 4, 6, 1, 7],
+            Runtime::Rocm6_3 => [0, 2, 4, 6, 3, 5],
+            Runtime::Rocm7 => [0, 2, 4, 6, 1, 5],
+        }
+    }
 
     pub fn new(runtime: Runtime, seed: u64) -> Self {
         // Each runtime gets other options, so that a few seeds cover more.
