@@ -29,10 +29,10 @@ fn a_full_or_read_only_disk_is_named_and_what_was_there_stays() {
     let exports =
         ["csv", "json", "perfetto", "sqlite", "parquet"].map(|it| format!("export -f {it} -o disk"));
     for command in exports.into_iter().chain(["report --html disk/old".into()]) {
-        for (remount, causes) in [("rw", &["no space left", "disk is full"][..]), ("ro", &["read-only"])] {
+        for (access, causes) in [("rw", &["no space left", "disk is full"][..]), ("ro", &["read-only"])] {
             let outcome = shell(&format!(
                 r#"mkdir disk && mount -t tmpfs -o size=12k none disk && echo old >disk/old &&
-                mount -o remount,{remount} disk && "$0" {command} "$1"; echo $?; find disk -type f; cat disk/old"#
+                mount --bind -o {access} disk disk && "$0" {command} "$1"; echo $?; find disk -type f; cat disk/old"#
             ));
             let [line] = outcome.reports()[..] else { panic!("{outcome}") };
             let is_named = causes.iter().any(|cause| line.to_lowercase().contains(cause));
