@@ -31,9 +31,7 @@ pub fn set_up(selection: &Selection) -> Result<()> {
 pub fn judge(kernel: &Kernel) {
     let Some(Filter { include, exclude }) = FILTER.get() else { return };
     let symbol = kernel.name.strip_suffix(b".kd").unwrap_or(&kernel.name);
-    // The demangler also takes bare types, and would turn a C kernel named `f` into `float`.
-    let mangled = symbol.starts_with(b"_Z").then(|| cpp_demangle::Symbol::new(symbol).ok()).flatten();
-    let demangled = mangled.and_then(|symbol| symbol.demangle(&Default::default()).ok());
+    let demangled = wavetap_demangle::signature(symbol);
     let matches = |regex: &Regex| regex.is_match(demangled.as_ref().map_or(symbol, String::as_bytes));
     let kept = include.as_ref().is_none_or(matches) && !exclude.as_ref().is_some_and(matches);
     VERDICTS.get_or_insert(kernel.id, || if kept { &true } else { &false });

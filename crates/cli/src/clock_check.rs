@@ -132,3 +132,35 @@ fn summary(log: &Log, placement: &Placement, tick_ns: u64) -> (String, bool) {
 fn microseconds(time_ns: i128) -> String {
     format!("{:.1} µs", time_ns as f64 / 1e3)
 }
+
+#[cfg(test)]
+mod fuzz {
+    use wavetap_fuzz::{Shape, fuzz};
+
+    use super::*;
+
+    #[test]
+    fn any_log_is_refused_or_placed_within_its_windows() {
+        let row = |at: u64| {
+            format!(
+                "{},{},{},{}\n",
+                at * 4_000_000,
+                at * 4_000_040 + 70,
+                at * 4_000_040 + 900,
+                at * 4_000_000 + 9000
+            )
+        };
+        let rows: String = (1..12).map(row).collect();
+        let sample = format!("# a title\nhost_enqueue_ns,gpu_start_ns,gpu_end_ns,host_observed_ns\n{rows}");
+        fuzz(Shape::Text, 2000, &[sample.replace(',', ";"), sample], |bytes| {
+            let Ok(log) = Log::parse(&String::from_utf8_lossy(bytes)) else { return false };
+            let tick_ns = shared_step_ns(&log.spans).unwrap_or(ASSUMED_TICK_NS);
+            let (text, _) = summary(&log, &place_by_causality(&log.spans, tick_ns), tick_ns);
+            assert!(
+                text.lines().any(|line| line.starts_with("causality") && line.contains(" 0 (")),
+                "{text}"
+            );
+            true
+        });
+    }
+}

@@ -1,7 +1,5 @@
 //! `wavetap diff`: what got slower between two runs.
 
-use std::fs::File;
-use std::io::BufReader;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -79,7 +77,8 @@ fn profile(path: &Path) -> Result<Profile, Error> {
     if path.is_dir() {
         return analyse(path, Report::new).map(Profile::from);
     }
-    let file = File::open(path).map_err(|cause| Error::new(format!("{}: {cause}", path.display())))?;
-    Profile::from_json(BufReader::new(file))
+    let bytes = wavetap_limits::SAVED_REPORT.read(path);
+    let bytes = bytes.map_err(|cause| Error::new(format!("{}: {cause}", path.display())))?;
+    Profile::from_json(encoding_rs::UTF_8.decode(&bytes).0.as_bytes())
         .map_err(|what| Error::new(format!("{} is {what}", path.display())))
 }

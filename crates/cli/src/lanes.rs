@@ -131,8 +131,9 @@ fn why_empty(tally: &Tally, lane: u8) -> Option<String> {
 fn diff(paths: [&Path; 2], is_exact: bool) -> Result<ExitCode, Error> {
     let names = paths.map(|path| path.display().to_string());
     let refuse = |side: usize, cause: String| Error::new(format!("{}: {cause}", names[side]));
-    let [a, b] =
-        [0, 1].map(|side| std::fs::read(paths[side]).map_err(|cause| refuse(side, cause.to_string())));
+    let [a, b] = [0, 1].map(|side| {
+        wavetap_limits::LANE_TRACE.read(paths[side]).map_err(|cause| refuse(side, cause.to_string()))
+    });
     let bytes = [a?, b?];
     let texts = bytes.each_ref().map(|bytes| encoding_rs::UTF_8.decode(bytes).0);
     let [a, b] = [0, 1].map(|side| Trace::parse(&texts[side]).map_err(|cause| refuse(side, cause)));

@@ -97,7 +97,7 @@ pub fn run(arguments: Arguments) -> Result<ExitCode, Error> {
         return Err(Error::new("there are no kernels to filter: --skip leaves them all out"));
     }
     let stacks = arguments.stacks || arguments.on_fault && traced.has(Traced::HIP_RUNTIME);
-    let selection = arguments.selection.selection();
+    let selection = arguments.selection.selection().map_err(Error::new)?;
     if arguments.virtual_gpu && arguments.on_fault {
         vgpu::Device::default().attach_to_us()?;
     }

@@ -16,6 +16,8 @@
 mod csv;
 mod error;
 mod files;
+#[cfg(test)]
+mod fuzz;
 mod json;
 mod kinds;
 mod names;

@@ -22,12 +22,18 @@ pub fn text(bytes: &[u8]) -> Cow<'_, str> {
 
 /// One part of a path, which can't lead out of its folder. Hive's readers undo the `%NN`.
 pub fn path_part(name: &str) -> String {
+    // No host has a longer name, and three times as much still fits a file's.
+    const LONGEST: usize = 64;
     let encode = |(at, byte): (usize, u8)| match byte {
         b'0'..=b'9' | b'a'..=b'z' | b'A'..=b'Z' | b'-' | b'_' => char::from(byte).to_string(),
         b'.' if at > 0 => ".".to_owned(),
         _ => format!("%{byte:02X}"),
     };
-    if name.is_empty() { "unknown".to_owned() } else { name.bytes().enumerate().map(encode).collect() }
+    if name.is_empty() {
+        "unknown".to_owned()
+    } else {
+        name.bytes().take(LONGEST).enumerate().map(encode).collect()
+    }
 }
 
 pub fn kernel(symbol: &[u8], style: KernelNames) -> String {
@@ -41,9 +47,7 @@ pub fn kernel(symbol: &[u8], style: KernelNames) -> String {
 
 fn demangle(symbol: &[u8]) -> String {
     let name = symbol.strip_suffix(b".kd").unwrap_or(symbol);
-    // The demangler also takes bare types, and would turn a C kernel named `f` into `float`.
-    let parsed = name.starts_with(b"_Z").then(|| cpp_demangle::Symbol::new(name).ok()).flatten();
-    parsed.and_then(|it| it.demangle(&Default::default()).ok()).unwrap_or_else(|| text(name).into_owned())
+    wavetap_demangle::signature(name).unwrap_or_else(|| text(name).into_owned())
 }
 
 /// The last word that is outside all brackets.
@@ -86,5 +90,6 @@ mod tests {
     #[test]
     fn a_host_name_stays_within_its_folder() {
         assert_eq!(["n1.site", "..", "/a=b", ""].map(path_part), ["n1.site", "%2E.", "%2Fa%3Db", "unknown"]);
+        assert_eq!(path_part(&"/".repeat(1000)), "%2F".repeat(64));
     }
 }

@@ -1,5 +1,7 @@
 //! What a capture lacks, in the one form that every format carries.
 
+use std::collections::HashSet;
+
 use wavetap_trace::settings::Traced;
 use wavetap_trace::{Capture, Damage, Ending, Process};
 
@@ -71,7 +73,8 @@ pub fn notes(process: &Process, domains: &[Domain]) -> Vec<Note> {
 
 /// Those that belong to no process.
 pub(crate) fn of_capture(capture: &Capture) -> Vec<Note> {
-    let is_orphan = |damage: &&Damage| capture.processes.iter().all(|process| process.path != damage.file);
+    let files: HashSet<_> = capture.processes.iter().map(|process| &process.path).collect();
+    let is_orphan = |damage: &&Damage| !files.contains(&damage.file);
     let nested = capture.nested.then(|| Note {
         kind: "nested_run",
         count: 1,

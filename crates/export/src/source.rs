@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::cell::OnceCell;
+use std::collections::HashMap;
 use std::sync::mpsc;
 use std::thread;
 
@@ -45,6 +46,8 @@ impl<'a> Job<'a> {
             shift_error_ns,
             progress,
             kernel_names,
+            labels: process.labels().iter().map(|it| ((it.of, it.id), &it.name[..])).collect(),
+            thread_names: process.threads().iter().map(|it| (it.id, &it.name[..])).collect(),
         })
     }
 }
@@ -68,6 +71,9 @@ pub struct Source<'a> {
     progress: &'a dyn Fn(u64),
     /// A framework loads far more kernels than it runs, and demangling is slow.
     kernel_names: Vec<OnceCell<String>>,
+    /// The last name that each was given.
+    labels: HashMap<(Named, u64), &'a [u8]>,
+    thread_names: HashMap<u32, &'a [u8]>,
 }
 
 impl Source<'_> {
@@ -160,8 +166,7 @@ impl Source<'_> {
 
     /// The name that the program gave through roctx.
     pub fn label(&self, of: Named, id: u64) -> Option<Cow<'_, str>> {
-        let label = self.process.labels().iter().rfind(|label| (label.of, label.id) == (of, id))?;
-        Some(names::text(&label.name))
+        Some(names::text(self.labels.get(&(of, id))?))
     }
 
     pub fn agent_label(&self, id: AgentId) -> Option<Cow<'_, str>> {
@@ -171,8 +176,7 @@ impl Source<'_> {
     }
 
     pub fn thread_name(&self, id: u32) -> Option<Cow<'_, str>> {
-        let thread = self.process.threads().iter().rfind(|thread| thread.id == id)?;
-        Some(names::text(&thread.name)).filter(|name| !name.is_empty())
+        Some(names::text(self.thread_names.get(&id)?)).filter(|name| !name.is_empty())
     }
 
     /// What CSV files call each agent.

@@ -3,9 +3,9 @@
 //! A file is believed only if its build id is the one that was recorded. Otherwise a frame is shown
 //! as its file and offset, which `addr2line` takes.
 
-mod binary;
+pub(crate) mod binary;
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::fmt;
 
 use wavetap_trace::{Module, Process, StackId};
@@ -58,9 +58,10 @@ impl<'p> Stacks<'p> {
     pub fn new(process: &'p Process) -> Self {
         let returns: BTreeSet<u64> = process.stack_ids().flat_map(|id| process.stack(id)).collect();
         let (mut frames, mut by_module) = (HashMap::new(), BTreeMap::<usize, Vec<u64>>::new());
+        let holders = holders(process.modules(), returns.clone());
         for address in returns {
-            match holder(process.modules(), address) {
-                Some(module) => by_module.entry(module).or_default().push(address),
+            match holders.get(&address) {
+                Some(&module) => by_module.entry(module).or_default().push(address),
                 None => drop(frames.insert(address, vec![Frame { address, ..Frame::default() }])),
             }
         }
@@ -98,9 +99,19 @@ impl<'p> Stacks<'p> {
     }
 }
 
-/// `None` too where one library was unloaded and another took its place: a guess could be wrong.
-fn holder(modules: &[Module], address: u64) -> Option<usize> {
-    let mut holders = modules.iter().enumerate().filter(|(_, it)| (it.start..it.end).contains(&address));
-    let (place, first) = holders.next()?;
-    holders.all(|(_, other)| other == first).then_some(place)
+/// The place of the module that holds each address. It has none where one library was unloaded and
+/// another took its place: a guess could be wrong.
+fn holders(modules: &[Module], mut addresses: BTreeSet<u64>) -> HashMap<u64, usize> {
+    let (mut holders, mut seen) = (HashMap::new(), HashSet::new());
+    for (place, it) in modules.iter().enumerate() {
+        if it.start < it.end && seen.insert((it.start, it.end, it.bias, &it.path, &it.build_id)) {
+            for address in Vec::from_iter(addresses.range(it.start..it.end).copied()) {
+                if holders.insert(address, place).is_some() {
+                    holders.remove(&address);
+                    addresses.remove(&address);
+                }
+            }
+        }
+    }
+    holders
 }

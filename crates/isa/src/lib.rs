@@ -16,6 +16,8 @@ mod decode;
 mod error;
 pub mod exec;
 mod flow;
+#[cfg(test)]
+mod fuzz;
 mod instruction;
 mod op;
 mod operand;

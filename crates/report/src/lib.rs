@@ -16,6 +16,8 @@
 mod analysis;
 pub mod diff;
 mod findings;
+#[cfg(test)]
+mod fuzz;
 mod histogram;
 mod html;
 mod names;

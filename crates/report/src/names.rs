@@ -58,9 +58,7 @@ impl Names {
 
     pub fn kernel(&mut self, symbol: &[u8]) -> NameId {
         let symbol = symbol.strip_suffix(b".kd").unwrap_or(symbol);
-        // A plain name such as `f` would otherwise be read as a mangled type.
-        let mangled = symbol.starts_with(b"_Z").then(|| cpp_demangle::Symbol::new(symbol).ok()).flatten();
-        let demangled = mangled.and_then(|symbol| symbol.demangle(&Default::default()).ok());
+        let demangled = wavetap_demangle::signature(symbol);
         let text = demangled.unwrap_or_else(|| String::from_utf8_lossy(symbol).into_owned());
         self.id(Kind::Kernel, if text.is_empty() { "(unnamed kernel)" } else { &text })
     }

@@ -8,6 +8,7 @@ use crate::flags::{COUNTERS, FLAGS, Flag};
 use crate::values::{Value, Values};
 
 const SHAPE: &str = "the file must hold `jobs`, a list of jobs such as {\"kernel_trace\": true}";
+const MOST_JOBS: usize = 1000;
 
 /// What JSON and YAML have in common. Every scalar stays text, so `007` is a name and not a number.
 #[derive(Clone, Debug)]
@@ -88,6 +89,9 @@ fn from_root(path: &str, root: Node, warnings: &mut Vec<String>) -> Result<Vec<V
         Content::Map(_) => vec![list],
         _ => return Err(misshapen(list.line)),
     };
+    if let Some(Node { line, .. }) = nodes.get(MOST_JOBS) {
+        return Err(format!("{path}:{line}: this job is past the limit of {MOST_JOBS} jobs"));
+    }
     let job = |node: Node| match node.content {
         Content::Map(entries) => values(path, entries),
         _ => Err(misshapen(node.line)),

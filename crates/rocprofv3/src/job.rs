@@ -7,6 +7,9 @@ use regex::bytes::{Regex, RegexBuilder};
 use crate::flags::{FLAGS, Support, Takes};
 use crate::values::{Value, Values};
 
+/// Compiled. A group's pattern only has to choose among the domains' names.
+const LARGEST_PATTERN: usize = 64 << 10;
+
 const RUNTIME: &[&str] = &[
     "kernel-trace",
     "memory-copy-trace",
@@ -51,7 +54,7 @@ impl Job {
         let unit_ns = job.unit_ns("collection-period-unit").unwrap_or(1e9);
         job.periods = job.parse("collection-period", |word| period(word, unit_ns))?;
         job.summary_groups = job.parse("summary-groups", |word| {
-            let regex = RegexBuilder::new(word).unicode(false).build();
+            let regex = RegexBuilder::new(word).unicode(false).size_limit(LARGEST_PATTERN).build();
             regex.map_err(|fault| fault.to_string().lines().last().unwrap_or_default().replace("error: ", ""))
         })?;
         let kilobytes = job.parse("minimum-output-data", |word| {

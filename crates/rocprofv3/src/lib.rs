@@ -9,6 +9,8 @@
 //! ```
 
 mod flags;
+#[cfg(test)]
+mod fuzz;
 mod input;
 mod job;
 mod names;

@@ -1,8 +1,6 @@
 //! The command line, the input file and the variables, merged into jobs.
 
 use std::ffi::OsString;
-use std::fs::File;
-use std::io::Read;
 
 use clap::ArgMatches;
 
@@ -19,7 +17,8 @@ const DEFAULTS: [(&str, &str); 4] = [
     ("ROCPROF_PRELOAD", "preload"),
 ];
 const READ_ELSEWHERE: [&str; 3] = ["ROCPROF_DATE_FORMAT", "ROCPROF_TIME_FORMAT", "ROCPROF_TMPDIR"];
-const LARGEST_INPUT: u64 = 4 << 20;
+/// Each is compiled, and kept for as long as the command runs.
+const MOST_GROUPS: usize = 256;
 const NEEDS_COMMAND: &str = "the program goes after `--`, as in `rocprofv3 --kernel-trace -- ./app`";
 
 #[derive(Debug)]
@@ -54,10 +53,18 @@ impl Request {
             None => vec![Values::new()],
         };
         let defaults = defaults(variables, &mut warnings)?;
-        let mut jobs = Vec::new();
+        let (mut jobs, mut groups) = (Vec::new(), 0);
         for values in from_file {
             let mut all = defaults.clone();
             all.extend(merge(values, &given)?);
+            if let Some(Value { words, origin, .. }) = all.get("summary-groups") {
+                groups += words.len();
+                if groups > MOST_GROUPS {
+                    return Err(format!(
+                        "{origin} is past the limit of {MOST_GROUPS} groups in all jobs together"
+                    ));
+                }
+            }
             jobs.push(Job::new(all, &mut warnings)?);
         }
         if command.is_empty() {
@@ -70,12 +77,7 @@ impl Request {
 }
 
 fn read(path: &str) -> Result<Vec<u8>, String> {
-    let mut bytes = Vec::new();
-    match File::open(path).and_then(|file| file.take(LARGEST_INPUT).read_to_end(&mut bytes)) {
-        Ok(size) if size as u64 == LARGEST_INPUT => Err(format!("{path} is too large to be a list of jobs")),
-        Ok(_) => Ok(bytes),
-        Err(cause) => Err(format!("cannot read {path}: {cause}")),
-    }
+    wavetap_limits::INPUT_FILE.read(path).map_err(|cause| format!("cannot read {path}: {cause}"))
 }
 
 fn defaults(variables: &[(String, String)], warnings: &mut Vec<String>) -> Result<Values, String> {

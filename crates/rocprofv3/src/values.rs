@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 
 use crate::flags::{Flag, Support, Takes};
 
+const LONGEST_WORD: usize = 64 << 10;
+
 #[derive(Clone, Debug)]
 pub struct Value {
     pub flag: &'static Flag,
@@ -18,6 +20,12 @@ pub type Values = BTreeMap<&'static str, Value>;
 
 impl Value {
     pub fn new(flag: &'static Flag, words: Vec<String>, origin: String) -> Result<Self, String> {
+        if words.iter().any(|word| word.len() > LONGEST_WORD) {
+            return Err(format!(
+                "{origin} is longer than the limit of {} KiB for a value",
+                LONGEST_WORD >> 10
+            ));
+        }
         let words = spell(flag.takes, words).map_err(|fault| format!("{origin}: {fault}"))?;
         let value = Self { flag, words, origin };
         let has = |word: &str| value.words.iter().any(|given| given == word);

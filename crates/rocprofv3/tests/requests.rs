@@ -142,12 +142,35 @@ fn a_file_that_is_wrong_or_ambiguous_gets_its_line_and_a_fix() {
 }
 
 #[test]
-fn a_file_that_nests_or_multiplies_without_end_is_an_error() {
-    let laughs: String = (1..30).map(|n| format!("a{n}: &a{n} [*a{0}, *a{0}, *a{0}]\n", n - 1)).collect();
-    assert!(with_file("a.yaml", format!("a0: &a0 x\n{laughs}"), "").unwrap_err().contains("too large"));
-    for name in ["a.yaml", "a.json"] {
-        assert!(with_file(name, "[".repeat(100_000), "").unwrap_err().starts_with(&format!("{name}:1: ")));
-    }
+fn a_file_that_nests_or_multiplies_past_a_limit_is_refused_by_that_limit() {
+    let chain = |count, link: &str| {
+        let anchors =
+            (1..count).map(|n| format!("a{n}: &a{n} {}\n", link.replace('@', &format!("*a{}", n - 1))));
+        "a0: &a0 x\n".to_owned() + &anchors.collect::<String>()
+    };
+    let job = |key: &str, value: String| format!("jobs:\n- {key}: {value}");
+    wavetap_fuzz::capped(|| {
+        for (name, content, limit) in [
+            ("a.yaml", chain(30, "[@, @, @]"), "limit of 100000 keys and values"),
+            ("a.yaml", chain(99, "[@]"), "limit of 32 levels"),
+            (
+                "a.yaml",
+                format!("a: &a {}\nb: [{}]", "x".repeat(1 << 16), "*a,".repeat(20_000)),
+                "limit of 4 MiB of text",
+            ),
+            ("a.yaml", "[".repeat(100_000), "limit of 32 levels"),
+            ("a.yaml", "- ".repeat(100_000), "limit of 32 levels"),
+            ("a.json", "[".repeat(100_000), "limit is 512 levels"),
+            ("a.json", format!("{{\"jobs\": [{}]}}", "{},".repeat(1001)), "limit of 1000 jobs"),
+            ("a.json", " ".repeat((1 << 20) + 1), "limit of 1 MiB"),
+            ("a.yaml", job("output_file", "a".repeat(70_000)), "limit of 64 KiB"),
+            ("a.yaml", job("summary_groups", format!("[{}]", "a,".repeat(257))), "limit of 256 groups"),
+            ("a.yaml", job("summary_groups", "(a{999}){999}".into()), "limit of 65536 bytes"),
+        ] {
+            let fault = with_file(name, content, "").unwrap_err();
+            assert!(fault.contains(name) && fault.contains(limit), "{limit}: {fault}");
+        }
+    });
 }
 
 #[test]

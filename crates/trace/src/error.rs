@@ -96,6 +96,8 @@ pub enum Fault {
     Chunk,
     /// A record makes no sense, and the rest of its chunk is not used.
     Record,
+    /// The file has more of something than is read. It says how much is, and what became of the rest.
+    Limit(&'static str),
     /// A record is of a kind that a later wavetap added.
     UnknownKind,
     /// A record has fields that a later wavetap added. The rest of it is used.
@@ -129,6 +131,7 @@ impl fmt::Display for Damage {
             Fault::Record => {
                 write!(out, "has a bad record at byte {offset}: the rest of {count} of its chunks is missing")
             }
+            Fault::Limit(limit) => write!(out, "is past the limit of {limit}"),
             Fault::UnknownKind => write!(out, "has records that need a newer wavetap: {count} skipped"),
             Fault::UnknownField => {
                 write!(out, "has fields that need a newer wavetap: {count} records are read without them")

@@ -21,7 +21,9 @@ fn create_private(path: &Path) -> io::Result<File> {
 
 fn read_manifest(folder: &Path) -> io::Result<String> {
     let mut bytes = Vec::new();
-    File::open(folder.join(MANIFEST))?.take(1 << 16).read_to_end(&mut bytes)?;
+    // A pipe in its place must not be waited for.
+    let file = OpenOptions::new().read(true).custom_flags(libc::O_NONBLOCK).open(folder.join(MANIFEST))?;
+    file.take(1 << 16).read_to_end(&mut bytes)?;
     Ok(String::from_utf8_lossy(&bytes).into_owned())
 }
 

@@ -22,6 +22,8 @@ mod builder;
 mod codec;
 mod error;
 pub mod folder;
+#[cfg(test)]
+mod fuzz;
 mod job;
 mod layout;
 mod model;

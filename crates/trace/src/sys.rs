@@ -25,6 +25,17 @@ pub(crate) fn is_held(file: &File) -> bool {
     refused && io::Error::last_os_error().kind() == io::ErrorKind::WouldBlock
 }
 
+/// Where the file next holds anything, from `offset` on: `None` if only a hole follows. It moves the
+/// file's position. A file system that knows of no holes gives `offset`.
+pub(crate) fn next_data(file: &File, offset: u64) -> Option<u64> {
+    // SAFETY: the call takes no pointer.
+    match unsafe { libc::lseek(file.as_raw_fd(), offset as libc::off_t, libc::SEEK_DATA) } {
+        -1 if io::Error::last_os_error().raw_os_error() == Some(libc::ENXIO) => None,
+        -1 => Some(offset),
+        found => Some(found as u64),
+    }
+}
+
 pub(crate) fn user() -> u32 {
     // SAFETY: the call takes nothing and can't fail.
     unsafe { libc::geteuid() }

@@ -316,3 +316,22 @@ mod tests {
         }
     }
 }
+
+#[cfg(test)]
+mod fuzz {
+    use wavetap_fuzz::{Shape, fuzz};
+
+    use super::*;
+
+    #[test]
+    fn any_value_of_any_variable_is_refused_or_within_its_range() {
+        fuzz(Shape::Text, 1000, &["1", "-0.25", "2000000", "slow=9, 5", "a=2"], |bytes| {
+            let (mut settings, value) = (Settings::default(), String::from_utf8_lossy(bytes));
+            let taken =
+                variable::ALL.iter().filter(|variable| settings.set(variable, &value).is_ok()).count();
+            assert!((1..=MAX_GPUS).contains(&settings.gpus) && settings.drift_ppm.is_finite());
+            assert!(settings.duration_of("slow") <= MAX_KERNEL_NS);
+            taken > 0
+        });
+    }
+}

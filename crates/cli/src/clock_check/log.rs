@@ -8,6 +8,8 @@ use wavetap_clock::Span;
 const COLUMNS: [&str; 4] = ["host_enqueue_ns", "gpu_start_ns", "gpu_end_ns", "host_observed_ns"];
 /// Eighteen years.
 const LONGEST_NS: u64 = 1 << 59;
+/// Placing a row takes some 300 bytes, however short its line.
+const MOST_ROWS: usize = 4_000_000;
 
 /// Never empty.
 #[derive(Debug)]
@@ -20,11 +22,11 @@ pub struct Log {
 
 impl Log {
     pub fn read(path: &Path) -> Result<Self, String> {
-        let bytes = std::fs::read(path).map_err(|cause| cause.to_string())?;
+        let bytes = wavetap_limits::CLOCK_LOG.read(path).map_err(|cause| cause.to_string())?;
         Self::parse(&encoding_rs::UTF_8.decode(&bytes).0)
     }
 
-    fn parse(text: &str) -> Result<Self, String> {
+    pub(super) fn parse(text: &str) -> Result<Self, String> {
         // Only the header tells the delimiter, and a title may come before it.
         let text = text.replace("\r\n", "\n").replace('\r', "\n");
         let is_header =
@@ -49,6 +51,9 @@ impl Log {
             // The reader's position is before any empty lines that it skipped.
             let (at, line) = record.position().map_or((0, 0), |at| (at.byte() as usize, at.line()));
             let line = line + (above + table[at..].bytes().take_while(|&byte| byte == b'\n').count()) as u64;
+            if rows.len() == MOST_ROWS {
+                return Err(format!("line {line}: it is past the limit of {MOST_ROWS} rows; split the log"));
+            }
             rows.push(row(&record, header.len(), places).map_err(|what| format!("line {line}: {what}"))?);
             lines.push(line);
         }

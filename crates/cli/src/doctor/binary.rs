@@ -9,6 +9,8 @@ use std::{env, fs, io};
 use goblin::elf::{Elf, header::EM_X86_64};
 
 pub const SYSTEM_LOADER: &str = "/lib64/ld-linux-x86-64.so.2";
+/// No name that is asked for is longer, and any number of symbols may share the bytes of a long one.
+const LONGEST_NAME: usize = 128;
 
 #[derive(Debug)]
 pub struct Binary {
@@ -28,20 +30,29 @@ impl Binary {
         if !fs::metadata(path)?.is_file() {
             return Err(io::Error::other("it is not a regular file"));
         }
-        let bytes = fs::read(path)?;
+        Self::parse(wavetap_limits::PROGRAM.read(path)?)
+    }
+
+    fn parse(bytes: Vec<u8>) -> io::Result<Self> {
         let elf = Elf::parse(&bytes).map_err(|_| io::Error::other("it is not a whole ELF file"))?;
         let names = |imported: bool| {
             let symbols = elf.dynsyms.iter().filter(|symbol| (symbol.st_shndx == 0) == imported);
-            symbols.filter_map(|symbol| elf.dynstrtab.get_at(symbol.st_name)).map(String::from).collect()
+            symbols
+                .filter_map(|symbol| elf.dynstrtab.get_at(symbol.st_name))
+                .filter(|name| name.len() <= LONGEST_NAME)
+                .map(String::from)
+                .collect()
         };
         Ok(Self {
             is_x86_64: elf.is_64 && elf.header.e_machine == EM_X86_64,
             loader: elf.interpreter.map(PathBuf::from),
             needs_libraries: !elf.libraries.is_empty(),
+            // The loader heeds only the last of each.
             own_path: elf
                 .rpaths
-                .iter()
-                .chain(&elf.runpaths)
+                .last()
+                .into_iter()
+                .chain(elf.runpaths.last())
                 .flat_map(|list| list.split(':'))
                 .map(String::from)
                 .collect(),
@@ -95,8 +106,9 @@ impl Loaded {
         let find = |line: &[u8], text: &[u8]| line.windows(text.len()).rposition(|window| window == text);
         let mut loaded = Self::default();
         for line in listing.split(|&byte| byte == b'\n') {
-            if let (true, Some(address)) = (line.starts_with(b"\t"), find(line, b" (0x")) {
-                let path = &line[find(line, b" => ").map_or(1, |arrow| arrow + 4)..address];
+            let start = find(line, b" => ").map_or(1, |arrow| arrow + 4);
+            let path = find(line, b" (0x").and_then(|address| line.get(start..address));
+            if let Some(path) = path.filter(|_| line.starts_with(b"\t")) {
                 loaded.paths.extend(path.contains(&b'/').then(|| OsStr::from_bytes(path).into()));
             } else if find(line, b"not found").or(find(line, b"error while loading")).is_some() {
                 let fault = String::from_utf8_lossy(line).trim().replace(" => ", " is ");
@@ -146,8 +158,37 @@ mod tests {
     }
 
     #[test]
+    fn a_missing_library_may_have_a_name_that_looks_like_an_address() {
+        assert_eq!(Loaded::parse(b"\tlib (0x1).so => not found").faults, ["lib (0x1).so is not found"]);
+    }
+
+    #[test]
     fn a_library_is_known_by_any_version_or_hash_and_not_by_a_longer_name() {
         let names = ["/a/libsdk.so", "libsdk.so.1.2", "libsdk-1f3c9a.so.1", "libsdk-roctx.so", "libsdk.sock"];
         assert_eq!(names.map(|name| is_library(name.as_ref(), "libsdk")), [true, true, true, false, false]);
+    }
+}
+
+#[cfg(test)]
+mod fuzz {
+    use wavetap_fuzz::{Shape, fuzz};
+
+    use super::*;
+
+    #[test]
+    fn any_program_is_described_or_refused() {
+        fuzz(Shape::Binary, 1000, &[wavetap_fuzz::elf()], |bytes| {
+            Binary::parse(bytes.into()).is_ok_and(|it| it.imports("imported") && it.own_path == ["/a", "/b"])
+        });
+    }
+
+    #[test]
+    fn any_listing_of_the_loaders_gives_only_paths() {
+        let sample = "\t/pre load.so (0x7f)\n\tliba.so => /my (x)/liba.so (0x7f)\n\tlibb.so => not found\n";
+        fuzz(Shape::Text, 2000, &[sample], |bytes| {
+            let Loaded { paths, .. } = Loaded::parse(bytes);
+            assert!(paths.iter().all(|path| path.as_os_str().as_bytes().contains(&b'/')));
+            !paths.is_empty()
+        });
     }
 }

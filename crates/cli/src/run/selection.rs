@@ -35,21 +35,20 @@ impl Arguments {
     }
 
     /// Its window counts from now.
-    pub fn selection(&self) -> Selection {
+    pub fn selection(&self) -> Result<Selection, String> {
         let nanoseconds = |time: Duration| time.as_nanos() as u64;
         let period = Period {
             delay_ns: self.delay.map_or(0, nanoseconds),
             length_ns: self.duration.map_or(u64::MAX, nanoseconds),
             repeat: self.repeat.unwrap_or(1),
         };
-        let any_of = |patterns: &[String]| (!patterns.is_empty()).then(|| patterns.join("|"));
-        Selection {
+        Ok(Selection {
             periods: self.delay.or(self.duration).map(|_| period).into_iter().collect(),
             epoch_ns: SystemTime::UNIX_EPOCH.elapsed().map_or(0, nanoseconds),
             paused: self.start_paused,
-            include: any_of(&self.include_kernels),
-            exclude: any_of(&self.exclude_kernels),
-        }
+            include: any_of(&self.include_kernels).map_err(|cause| format!("--include-kernels: {cause}"))?,
+            exclude: any_of(&self.exclude_kernels).map_err(|cause| format!("--exclude-kernels: {cause}"))?,
+        })
     }
 }
 
@@ -69,12 +68,33 @@ pub fn length(text: &str) -> Result<Duration, String> {
     Some(time(text)?).filter(|time| !time.is_zero()).ok_or_else(|| "that would record nothing".into())
 }
 
+fn compile(pattern: &str) -> Result<(), String> {
+    // It reaches the program in a variable, and Linux starts none with one of twice this size.
+    if pattern.len() > 64 << 10 {
+        return Err("that is longer than the limit of 64 KiB".into());
+    }
+    let regex = RegexBuilder::new(pattern).unicode(false).build();
+    regex
+        .map(drop)
+        .map_err(|fault| fault.to_string().lines().last().unwrap_or_default().replace("error: ", ""))
+}
+
+/// What is fine in each of several patterns, such as the name of a group, may not be in all together.
+fn any_of(patterns: &[String]) -> Result<Option<String>, String> {
+    let joined = (!patterns.is_empty()).then(|| patterns.join("|"));
+    joined
+        .as_deref()
+        .map(compile)
+        .transpose()
+        .map_err(|cause| format!("with all patterns joined, {cause}"))?;
+    Ok(joined)
+}
+
 /// Gives it as a group, so that several can be joined.
 fn pattern(text: &str) -> Result<String, String> {
     let group = format!("(?:{text})");
     for pattern in [text, &group] {
-        RegexBuilder::new(pattern).unicode(false).build().map_err(|fault| {
-            let cause = fault.to_string().lines().last().unwrap_or_default().replace("error: ", "");
+        compile(pattern).map_err(|cause| {
             format!("{cause}; put \\ before each of ( ) [ ] * + that is part of the name")
         })?;
     }
@@ -100,5 +120,29 @@ mod tests {
         assert!(pattern("saxpy(float").unwrap_err().starts_with("unclosed group"));
         assert!(pattern("a)(b").is_err() && pattern("").is_err());
         assert_eq!(pattern(r"(?i)gemm\w+").unwrap(), r"(?:(?i)gemm\w+)");
+    }
+
+    #[test]
+    fn patterns_that_cannot_be_joined_are_refused_before_the_program_starts() {
+        let twice = |text: &str| any_of(&[text; 2].map(|text| pattern(text).unwrap())).unwrap_err();
+        assert!(twice("(?<n>a)").contains("duplicate capture group name"));
+        assert!(twice(&"a".repeat(40_000)).ends_with("the limit of 64 KiB"));
+    }
+}
+
+#[cfg(test)]
+mod fuzz {
+    use wavetap_fuzz::{Shape, fuzz};
+
+    use super::*;
+
+    #[test]
+    fn any_time_or_pattern_is_refused_or_can_be_used() {
+        fuzz(Shape::Text, 1000, &["1.5s", " 2 min", r"(?i)^gemm\w{2}|[a-c]+<3>$"], |bytes| {
+            let text = String::from_utf8_lossy(bytes);
+            let is_time = time(&text).inspect(|time| assert!(u64::try_from(time.as_nanos()).is_ok())).is_ok();
+            is_time
+                | pattern(&text).inspect(|group| assert!(any_of(std::slice::from_ref(group)).is_ok())).is_ok()
+        });
     }
 }

@@ -238,9 +238,7 @@ fn kernel_name(symbol: &[u8]) -> String {
     if name.is_empty() {
         return "(unnamed)".into();
     }
-    // The demangler also takes bare types, and would turn a C kernel named `f` into `float`.
-    let mangled = name.starts_with(b"_Z").then(|| cpp_demangle::Symbol::new(name).ok()).flatten();
-    let demangled = mangled.and_then(|symbol| symbol.demangle(&Default::default()).ok());
+    let demangled = wavetap_demangle::signature(name);
     printable(&demangled.unwrap_or_else(|| String::from_utf8_lossy(name).into_owned()))
 }
 

@@ -1,5 +1,7 @@
 //! A loaded code object's ELF file: its functions and its source lines.
 
+#[cfg(test)]
+mod fuzz;
 mod lines;
 mod uri;
 
@@ -9,12 +11,13 @@ use std::io::{self, Read, Seek, SeekFrom};
 use std::path::Path;
 use std::{fmt, iter};
 
-use cpp_demangle::DemangleOptions;
 use goblin::elf::Elf;
 use wavetap_debug::{CodeObject, Host, Process};
 
 pub use lines::{Lines, SourceLine};
 use uri::Uri;
+
+const NAMES_PER_BYTE: usize = 64;
 
 #[derive(Clone, Debug, Default)]
 pub struct Function {
@@ -32,12 +35,8 @@ pub struct Function {
 
 impl Function {
     pub fn new(symbol: &str, address: u64, size: u64) -> Self {
-        let parsed =
-            Some(symbol).filter(|it| it.starts_with("_Z")).and_then(|it| cpp_demangle::Symbol::new(it).ok());
-        let [signature, name] = [DemangleOptions::new(), DemangleOptions::new().no_params().no_return_type()]
-            .map(|options| {
-                parsed.as_ref().and_then(|it| it.demangle(&options).ok()).unwrap_or(symbol.into())
-            });
+        let [signature, name] = [wavetap_demangle::signature, wavetap_demangle::name]
+            .map(|demangle| demangle(symbol.as_bytes()).unwrap_or_else(|| symbol.into()));
         Self { symbol: symbol.into(), signature, name, is_overloaded: false, address, size }
     }
 
@@ -65,8 +64,12 @@ impl Image {
             |cause: &dyn fmt::Display| format!("cannot read the code object {}: {cause}", object.uri);
         let uri = Uri::parse(&object.uri).ok_or_else(|| explain(&"its name has an unknown form"))?;
         let bytes = fetch(pid, &uri).map_err(|cause| explain(&cause))?;
-        let functions = functions(&Elf::parse(&bytes).map_err(|cause| explain(&cause))?);
-        Ok(Self { bytes, load_address: object.load_address, functions })
+        Self::parse(bytes, object.load_address).map_err(|cause| explain(&cause))
+    }
+
+    fn parse(bytes: Vec<u8>, load_address: u64) -> Result<Self, String> {
+        let functions = functions(&Elf::parse(&bytes).map_err(|cause| cause.to_string())?, bytes.len())?;
+        Ok(Self { bytes, load_address, functions })
     }
 
     pub fn lines(&self) -> Lines<'_> {
@@ -85,18 +88,29 @@ fn fetch(pid: u32, uri: &Uri) -> io::Result<Vec<u8>> {
         return Err(io::Error::other("it is not a plain file"));
     }
     let (mut file, mut bytes) = (File::open(path)?, Vec::new());
+    let size = uri.size.unwrap_or(file.metadata()?.len().saturating_sub(uri.offset));
+    wavetap_limits::CODE_OBJECT.admit(size)?;
     file.seek(SeekFrom::Start(uri.offset))?;
-    file.take(uri.size.unwrap_or(u64::MAX)).read_to_end(&mut bytes)?;
+    file.take(size).read_to_end(&mut bytes)?;
     Ok(bytes)
 }
 
-fn functions(elf: &Elf<'_>) -> Vec<Function> {
+fn functions(elf: &Elf<'_>, file_bytes: usize) -> Result<Vec<Function>, String> {
+    // Any number of symbols may share the bytes of one long name.
+    let mut left = NAMES_PER_BYTE * file_bytes + (1 << 20);
+    let mut spend = |bytes: usize| {
+        left = left.checked_sub(bytes).ok_or_else(|| {
+            format!("its functions' names are past the limit of {NAMES_PER_BYTE} times its own size")
+        })?;
+        Ok::<_, String>(())
+    };
     let mut found = BTreeMap::new();
     for (table, names) in [(&elf.syms, &elf.strtab), (&elf.dynsyms, &elf.dynstrtab)] {
         for symbol in table.iter().filter(|symbol| symbol.is_function() && symbol.st_shndx != 0) {
             let Some(section) = elf.section_headers.get(symbol.st_shndx) else { continue };
             let room = section.sh_addr.saturating_add(section.sh_size).saturating_sub(symbol.st_value);
             let name = names.get_at(symbol.st_name).unwrap_or_default();
+            spend(name.len())?;
             found.entry((symbol.st_value, name)).or_insert((symbol.st_size, room));
         }
     }
@@ -105,12 +119,14 @@ fn functions(elf: &Elf<'_>) -> Vec<Function> {
         // Hand-written assembly often states no size.
         let next =
             found.range((address.saturating_add(1), "")..).next().map_or(room, |(it, _)| it.0 - address);
-        functions.push(Function::new(name, address, if size == 0 { next } else { size }.min(room)));
+        let function = Function::new(name, address, if size == 0 { next } else { size }.min(room));
+        spend(function.signature.len())?;
+        functions.push(function);
     }
     let mut uses = BTreeMap::<String, usize>::new();
     functions.iter().for_each(|function| *uses.entry(function.name.clone()).or_default() += 1);
     functions.iter_mut().for_each(|function| function.is_overloaded = uses[&function.name] > 1);
-    functions
+    Ok(functions)
 }
 
 /// An address in GPU code, with what is known of it.

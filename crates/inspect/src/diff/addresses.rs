@@ -67,7 +67,8 @@ fn results(instruction: &str) -> usize {
     }
     let first = instruction.split([' ', ',']).nth(1).unwrap_or_default();
     let range = first.trim_end_matches(']').split_once('[').and_then(|(_, range)| range.split_once(':'));
-    range.and_then(|(low, high)| high.parse::<usize>().ok()?.checked_sub(low.parse().ok()?)).unwrap_or(0) + 1
+    let more = range.and_then(|(low, high)| high.parse::<u16>().ok()?.checked_sub(low.parse().ok()?));
+    usize::from(more.unwrap_or(0)) + 1
 }
 
 impl<'t> Addresses<'t> {

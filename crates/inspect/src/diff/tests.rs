@@ -102,3 +102,27 @@ fn what_is_no_trace_is_refused_by_its_line() {
         assert!(message.starts_with("line 2 is not of the form") && message.ends_with(bad), "{message}");
     }
 }
+
+#[test]
+fn a_range_of_registers_may_have_any_numbers() {
+    let trace = format!("f+0: v_mov_b64 v[0:{}], 1: v0=0x1", u64::MAX);
+    assert_eq!(verdict(&trace, &trace), "no difference in 1 instruction of 1 wave");
+}
+
+mod fuzz {
+    use wavetap_fuzz::{Shape, fuzz};
+
+    use super::*;
+
+    #[test]
+    fn any_trace_is_refused_or_equal_to_itself_and_can_be_compared_with_another() {
+        let other = chase(0x7f00_0000_1000, 5);
+        let waves = format!("# queue 2\n{}# source a.hip:7\n{other}", wave(1, 0, &[(0, 1), (4, 2)]));
+        fuzz(Shape::Text, 1500, &[chase(0x7e00_0000_3000, 5), waves], |bytes| {
+            let text = String::from_utf8_lossy(bytes);
+            let Ok(trace) = Trace::parse(&text) else { return false };
+            assert!(Comparison::new(["a", "b"], [&trace, &trace], false).is_equal());
+            !report(&text, &other, false).is_empty()
+        });
+    }
+}

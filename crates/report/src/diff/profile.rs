@@ -1,7 +1,5 @@
 //! The part of a report that is compared, from a capture or from a report that was saved as JSON.
 
-use std::io::Read;
-
 use serde::Deserialize;
 
 use super::Section;
@@ -23,6 +21,13 @@ pub struct Profile {
     calls: Vec<Row>,
 }
 
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Heading {
+    format: String,
+    version: u32,
+}
+
 impl From<Report> for Profile {
     fn from(report: Report) -> Self {
         macro_rules! rows {
@@ -36,20 +41,18 @@ impl From<Report> for Profile {
 }
 
 impl Profile {
-    pub fn from_json(json: impl Read) -> Result<Self, String> {
+    pub fn from_json(json: &[u8]) -> Result<Self, String> {
         const OTHER: &str = "neither a capture's folder nor the output of `wavetap report --json`";
-        let json: serde_json::Value =
-            serde_json::from_reader(json).map_err(|cause| format!("{OTHER}: {cause}"))?;
-        if json["format"] != FORMAT {
+        // Twice over the bytes, because a tree of all that they hold could take thirty times their size.
+        let Heading { format, version } =
+            serde_json::from_slice(json).map_err(|cause| format!("{OTHER}: {cause}"))?;
+        if format != FORMAT {
             return Err(OTHER.into());
         }
-        if json["version"] != VERSION {
-            return Err(format!(
-                "a report of version {}, and this wavetap reads version {VERSION}",
-                json["version"]
-            ));
+        if version != VERSION {
+            return Err(format!("a report of version {version}, and this wavetap reads version {VERSION}"));
         }
-        Self::deserialize(json).map_err(|cause| format!("a damaged report: {cause}"))
+        serde_json::from_slice(json).map_err(|cause| format!("a damaged report: {cause}"))
     }
 
     pub(super) fn section(&self, section: Section) -> &[Row] {

@@ -2,6 +2,7 @@
 
 use jsonc_parser::ast::Value;
 use jsonc_parser::common::Ranged;
+use jsonc_parser::errors::ParseErrorKind;
 use jsonc_parser::{CollectOptions, ParseOptions, parse_to_ast};
 
 use super::text::CURLY_QUOTES;
@@ -18,6 +19,7 @@ pub fn parse(text: &str) -> Result<Node, Fault> {
         let rest = text.get(fault.range().start..).unwrap_or_default();
         let fix = match rest.chars().next() {
             Some(first) if CURLY_QUOTES.contains(&first) => "use straight quotes",
+            _ if matches!(fault.kind(), ParseErrorKind::NestingDepthExceeded) => "the limit is 512 levels",
             Some('#') => "start a comment with //",
             Some('\\') => "write a backslash twice",
             _ if ["True", "False", "None"].iter().any(|word| rest.starts_with(word)) => {

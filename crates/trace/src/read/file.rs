@@ -2,19 +2,18 @@
 
 use std::collections::BTreeMap;
 use std::fs::{File, OpenOptions};
-use std::io::{self, Read};
+use std::io;
 use std::os::unix::fs::{FileExt, OpenOptionsExt};
 use std::path::{Path, PathBuf};
 
 use crate::codec::{Deltas, Raw};
 use crate::layout::*;
 use crate::record::{self, Record};
-use crate::{Damage, Fault};
+use crate::{Damage, Fault, sys};
 
 /// Texts end here, however many records they are spread over.
 const LONGEST_TEXT: usize = 16 << 20;
-/// Each lane takes a chunk of memory to read. A process has as many as it had threads at one time.
-const MOST_LANES: usize = 1 << 14;
+const TOO_LONG: Fault = Fault::Limit("16 MiB for one text: the rest of it is left out");
 
 /// The damage of one file, with one entry for each kind of fault.
 #[derive(Debug)]
@@ -30,9 +29,13 @@ impl Faults {
 
     #[cold]
     pub fn add(&mut self, offset: u64, fault: Fault) {
+        self.add_many(offset, fault, 1);
+    }
+
+    fn add_many(&mut self, offset: u64, fault: Fault, count: u64) {
         match self.found.iter_mut().find(|damage| damage.fault == fault) {
-            Some(damage) => (damage.count, damage.offset) = (damage.count + 1, damage.offset.min(offset)),
-            None => self.found.push(Damage { file: self.file.clone(), offset, fault, count: 1 }),
+            Some(damage) => (damage.count, damage.offset) = (damage.count + count, damage.offset.min(offset)),
+            None => self.found.push(Damage { file: self.file.clone(), offset, fault, count }),
         }
     }
 }
@@ -73,7 +76,8 @@ impl Index {
         // Taken after the header was read, the length covers every chunk that the header counts.
         let (length, counted) = (file.metadata()?.len(), index.header(Word::Chunks));
         let mut cut = length < HEADER_BYTES as u64;
-        for number in 0.. {
+        let mut numbers = 0..;
+        while let Some(number) = numbers.next() {
             let offset = chunk_offset(number);
             let mut header = [0; CHUNK_HEADER_BYTES];
             let Some(room) = length.checked_sub(offset + CHUNK_HEADER_BYTES as u64) else {
@@ -81,6 +85,15 @@ impl Index {
                 break;
             };
             file.read_exact_at(&mut header, offset)?;
+            if header == [0; CHUNK_HEADER_BYTES] {
+                // A sparse file may go on like this for terabytes.
+                let data = sys::next_data(file, offset).unwrap_or(length).clamp(offset, length);
+                numbers.start += ((data - offset) / CHUNK_BYTES as u64).saturating_sub(1);
+                if number < counted {
+                    faults.add_many(offset, Fault::Chunk, numbers.start.min(counted) - number);
+                }
+                continue;
+            }
             let [owner, place, used, seal] =
                 [ChunkWord::Owner, ChunkWord::Place, ChunkWord::Used, ChunkWord::Seal]
                     .map(|which| word(&header, which as usize));
@@ -89,10 +102,6 @@ impl Index {
             }
             if halves(owner).0 != CHUNK_MAGIC || used > CHUNK_ROOM as u64 || u64::from(halves(seal).0) > used
             {
-                faults.add(offset, Fault::Chunk);
-                continue;
-            }
-            if index.lanes.len() >= MOST_LANES && !index.lanes.contains_key(&halves(place).0) {
                 faults.add(offset, Fault::Chunk);
                 continue;
             }
@@ -123,8 +132,12 @@ impl Index {
     pub fn freeze(&mut self, file: &File) -> io::Result<File> {
         let mut options = OpenOptions::new();
         options.read(true).write(true).mode(0o600).custom_flags(libc::O_TMPFILE);
-        let mut copy = options.open(std::env::temp_dir())?;
-        io::copy(&mut file.take(file.metadata()?.len()), &mut copy)?;
+        let (copy, mut bytes) = (options.open(std::env::temp_dir())?, [0; CHUNK_BYTES]);
+        for chunk in self.lanes.values().flatten() {
+            let bytes = &mut bytes[..CHUNK_HEADER_BYTES + chunk.present as usize];
+            file.read_exact_at(bytes, chunk.offset)?;
+            copy.write_all_at(bytes, chunk.offset)?;
+        }
         let is_unchanged = |chunk: &Chunk| {
             let mut header = [0; CHUNK_HEADER_BYTES];
             let read = file.read_exact_at(&mut header, chunk.offset);
@@ -188,8 +201,12 @@ impl<'a> Cursor<'a> {
             if self.raw.has_more && record::FIELD_COUNTS[usize::from(self.raw.kind)] != u8::MAX {
                 faults.add(self.offset(), Fault::UnknownField);
             }
-            if !text.is_empty() && self.text.len() < LONGEST_TEXT {
-                self.text.extend(text);
+            if !text.is_empty() {
+                let room = LONGEST_TEXT - self.text.len();
+                self.text.extend(&text[..text.len().min(room)]);
+                if text.len() > room && self.raw.kind != record::More::KIND {
+                    faults.add(self.offset(), TOO_LONG);
+                }
             }
             match self.raw.kind {
                 record::More::KIND => {}

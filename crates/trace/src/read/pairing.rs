@@ -12,13 +12,17 @@ use std::fs::File;
 use super::build::{self, End};
 use super::file::{Cursor, Faults, Index};
 use super::hash::Map;
-use super::tables::Tables;
+use super::tables::{TOO_MANY_UNDEFINED, Tables};
 use crate::layout::{DEFINITIONS, LATEST_NS, SAMPLES};
 use crate::record::{self, ENDING_OFFSET, Record};
 use crate::{Event, Fault};
 
 const WINDOW: usize = 1 << 16;
-/// How many beginnings may wait for an end, and ends for a beginning.
+/// How many events that have left the window may wait for an end.
+pub(super) const MOST_OUTLASTING: usize = 1 << 19;
+const TOO_MANY_OPEN: Fault =
+    Fault::Limit("524,288 events in flight at once: some that ended may look unfinished");
+/// How many beginnings are remembered, and how many ends that came before theirs.
 const MOST_OPEN: usize = 1 << 21;
 
 /// The ends of events that outlast the window, by event number.
@@ -28,7 +32,10 @@ pub(super) type LateEnds = Vec<(u64, End)>;
 pub(super) trait Reading {
     fn tables(&self) -> &Tables;
     fn require(&mut self, _cursor: &Cursor<'_>) {}
-    fn ended_late(&mut self, _number: u64, _end: End) {}
+    /// Whether it has kept the end.
+    fn ended_late(&mut self, _number: u64, _end: End) -> bool {
+        true
+    }
 }
 
 /// The kind of the beginning, and the id.
@@ -155,13 +162,18 @@ impl<'a> Pairing<'a> {
                 let window = &mut self.window;
                 let built = build::begin(raw, &cursor.text, cursor.thread, self.now, tables, window);
                 let Some(event) = built.and(window.back_mut()) else {
-                    return self.faults.add(cursor.offset(), Fault::Record);
+                    return self.faults.add(cursor.offset(), TOO_MANY_UNDEFINED);
                 };
                 let early = if self.early.is_empty() { None } else { self.early.remove(&key(raw.kind)) };
                 if let Some(end) = early {
                     end.apply(event, tables);
                     Self::keep_end(&mut self.ends, number, event, end);
-                } else if event.in_flight() && self.open.len() < MOST_OPEN {
+                } else if event.in_flight() {
+                    // Ranges that are never closed must not keep later events from their ends.
+                    if self.open.len() >= MOST_OPEN {
+                        self.open.retain(|_, open| *open >= self.first);
+                        self.faults.add(cursor.offset(), TOO_MANY_OPEN);
+                    }
                     self.open.insert(key(raw.kind), number);
                 }
             }
@@ -172,7 +184,11 @@ impl<'a> Pairing<'a> {
                     self.seen_ns = self.seen_ns.max(seen_ns.min(LATEST_NS));
                 }
                 match self.open.remove(&key) {
-                    Some(number) if number < self.first => reading.ended_late(number, end),
+                    Some(number) if number < self.first => {
+                        if !reading.ended_late(number, end) {
+                            self.faults.add(cursor.offset(), TOO_MANY_OPEN);
+                        }
+                    }
                     Some(number) => {
                         let event = &mut self.window[(number - self.first) as usize];
                         end.apply(event, reading.tables());

@@ -8,14 +8,14 @@ use super::build::End;
 use super::events::{Events, end_may_be_overwritten};
 use super::file::{Cursor, Faults, Index};
 use super::hash::Map;
-use super::pairing::{LateEnds, Pairing, Reading};
+use super::pairing::{LateEnds, MOST_OUTLASTING, Pairing, Reading};
 use super::refit::Fits;
 use super::tables::Tables;
-use crate::layout::{DEFINITIONS, EXITED, SIGNALLED, VERSION, Word};
+use crate::layout::{DEFINITIONS, EXITED, LATEST_NS, SIGNALLED, VERSION, Word};
 use crate::model::*;
 use crate::selection::LeftOut;
 use crate::settings::Traced;
-use crate::{Damage, Error, Fault, folder, sys};
+use crate::{Damage, Error, folder, sys};
 
 #[derive(Debug)]
 pub struct Process {
@@ -65,20 +65,18 @@ impl Reading for Survey {
         self.tables.require(&cursor.raw, &cursor.text, cursor.thread);
     }
 
-    fn ended_late(&mut self, number: u64, end: End) {
-        if let Some(mut event) = self.outlasting.remove(&number) {
-            end.apply(&mut event, &self.tables);
-            self.late.push((number, end));
-            if !end.withdraws(&event) {
-                self.count(&event);
-            }
+    fn ended_late(&mut self, number: u64, end: End) -> bool {
+        let Some(mut event) = self.outlasting.remove(&number) else { return false };
+        end.apply(&mut event, &self.tables);
+        self.late.push((number, end));
+        if !end.withdraws(&event) {
+            self.count(&event);
         }
+        true
     }
 }
 
 impl Survey {
-    const MOST_OUTLASTING: usize = 1 << 19;
-
     #[inline]
     fn count(&mut self, event: &Event) {
         self.end_ns = self.end_ns.max(event.end_ns().unwrap_or_else(|| event.start_ns()));
@@ -111,7 +109,7 @@ impl Survey {
             if end_may_be_overwritten(event, horizon_ns) { overwritten += 1 } else { survey.count(event) }
         };
         while let Some((number, event)) = pairing.next(self) {
-            if event.in_flight() && self.outlasting.len() < Self::MOST_OUTLASTING {
+            if event.in_flight() && self.outlasting.len() < MOST_OUTLASTING {
                 self.outlasting.insert(number, *event);
             } else {
                 settle(self, event);
@@ -156,8 +154,8 @@ impl Process {
         survey.tables.identity.pid = index.header(Word::Pid) as u32;
         let mut definitions = Cursor::new(index.lanes.get(&DEFINITIONS).map_or(&[], Vec::as_slice));
         while definitions.advance(&file, &mut faults) {
-            if !survey.tables.define(&definitions.raw, &definitions.text) {
-                faults.add(definitions.offset(), Fault::UnknownKind);
+            if let Err(fault) = survey.tables.define(&definitions.raw, &definitions.text) {
+                faults.add(definitions.offset(), fault);
             }
         }
         let fits = Fits::read(&file, &index, &survey.tables, &mut faults);
@@ -182,7 +180,7 @@ impl Process {
                 SIGNALLED => Some(Status::Signal(status as u8)),
                 _ => None,
             }),
-            end_ns: end_ns.max(index.header(Word::FinishedNs)).max(identity.start_ns),
+            end_ns: end_ns.max(index.header(Word::FinishedNs).min(LATEST_NS)).max(identity.start_ns),
             losses: Losses {
                 untraced_dispatches: index.header(Word::UntracedDispatches),
                 untraced_queues: index.header(Word::UntracedQueues),

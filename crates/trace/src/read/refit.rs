@@ -14,6 +14,8 @@ use crate::record::{self, Record};
 
 /// Each counter takes memory to fit. A process has as many as it has agents.
 const MOST_COUNTERS: usize = 256;
+const TOO_MANY_COUNTERS: Fault =
+    Fault::Limit("256 counters with samples: the others' work keeps its live times");
 
 /// The fit of each counter, by its agent's handle.
 #[derive(Debug, Default)]
@@ -38,7 +40,7 @@ impl Fits {
                 Some((_, hindsight)) => {
                     hindsight.add(Sample { before_ns, tick, after_ns: before_ns.saturating_add(width_ns) })
                 }
-                None => faults.add(cursor.offset(), Fault::Record),
+                None => faults.add(cursor.offset(), TOO_MANY_COUNTERS),
             }
         }
         Self(counters.into_iter().map(|(counter, hindsight)| (counter, hindsight.finish())).collect())

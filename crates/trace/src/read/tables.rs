@@ -1,12 +1,24 @@
 //! What a process's events refer to, and the way from a file's ids to places in these tables.
 
 use super::hash::{Interner, Map};
+use crate::Fault;
 use crate::codec::Raw;
+use crate::layout::LATEST_NS;
 use crate::model::*;
 use crate::record::{self, Record};
 
 /// How many things of one sort may lack a definition and still be told apart.
 const MOST_UNDEFINED: usize = 4096;
+pub(super) const TOO_MANY_UNDEFINED: Fault = Fault::Limit(
+    "4,096 agents, kernels or functions without a definition: the events of the others are left out",
+);
+/// Readers search these lists, and an entry takes far more memory than its record. No process has so many
+/// agents or counters, no agent so many properties, and Linux lets no command have so many words.
+const MOST_ENTRIES: usize = 4096;
+const TOO_MANY_ENTRIES: Fault =
+    Fault::Limit("4,096 agents, counters or properties of one agent: the rest are left out");
+const MOST_WORDS: usize = 1 << 20;
+const TOO_MANY_WORDS: Fault = Fault::Limit("1,048,576 words in a command: the rest are left out");
 
 #[derive(Debug, Default)]
 pub(super) struct Table<T> {
@@ -66,8 +78,9 @@ fn one_less(number: u64) -> Option<u32> {
 }
 
 impl Tables {
-    /// Takes in a definition. Gives false for a record of any other kind.
-    pub fn define(&mut self, raw: &Raw, text: &[u8]) -> bool {
+    /// Takes in a definition, or as much of it as the limits allow.
+    pub fn define(&mut self, raw: &Raw, text: &[u8]) -> Result<(), Fault> {
+        let has_room = |entries: usize| if entries < MOST_ENTRIES { Ok(()) } else { Err(TOO_MANY_ENTRIES) };
         let (id, mut parts) = (raw.id, text.split(|&byte| byte == 0));
         let mut part = || string(parts.next().unwrap_or_default());
         match raw.kind {
@@ -79,10 +92,13 @@ impl Tables {
                     host: part(),
                     rank: one_less(rank),
                     ranks: (ranks != 0).then_some(ranks as u32),
-                    command: parts.map(<[u8]>::to_vec).collect(),
-                    start_ns: raw.time,
+                    command: parts.by_ref().take(MOST_WORDS).map(<[u8]>::to_vec).collect(),
+                    start_ns: raw.time.min(LATEST_NS),
                     ..std::mem::take(&mut self.identity)
                 };
+                if parts.next().is_some() {
+                    return Err(TOO_MANY_WORDS);
+                }
             }
             record::Recorder::KIND => {
                 let record::Recorder { boot_high, boot_low } = raw.get();
@@ -90,12 +106,16 @@ impl Tables {
                 (self.identity.boot_id, self.identity.recorder) =
                     ((boot_id != 0).then_some(boot_id), string(text));
             }
-            record::Counter::KIND => self.counters.push((id, raw.get::<record::Counter>().nominal_hz)),
+            record::Counter::KIND => {
+                has_room(self.counters.len())?;
+                self.counters.push((id, raw.get::<record::Counter>().nominal_hz));
+            }
             record::Anchor::KIND => {
                 let record::Anchor { realtime_ns, error_ns } = raw.get();
                 self.anchors.push(Anchor { boottime_ns: raw.time, realtime_ns, error_ns });
             }
             record::Agent::KIND => {
+                has_room(self.agents.rows.len())?;
                 let agent: record::Agent = raw.get();
                 let agent = Agent {
                     handle: id,
@@ -115,7 +135,9 @@ impl Tables {
             record::Property::KIND => {
                 if let Some(place) = self.agents.place(id) {
                     let record::Property { value } = raw.get();
-                    self.agents.rows[place as usize].properties.push((string(text), value));
+                    let properties = &mut self.agents.rows[place as usize].properties;
+                    has_room(properties.len())?;
+                    properties.push((string(text), value));
                 }
             }
             record::Thread::KIND => self.threads.define(id, Thread { id: id as u32, name: text.to_vec() }),
@@ -147,9 +169,9 @@ impl Tables {
                 let of = Named::from_code(raw.get::<record::Label>().of);
                 self.labels.push(Label { of, id, name: text.to_vec() });
             }
-            _ => return false,
+            _ => return Err(Fault::UnknownKind),
         }
-        true
+        Ok(())
     }
 
     /// Makes sure that everything an event's record refers to has a row.

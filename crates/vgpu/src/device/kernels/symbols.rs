@@ -28,7 +28,8 @@ pub fn find(object: u64, memory: Memory<'_>) -> Result<Option<Symbol>, Fault> {
     memory.span(object, CODE)?.load32(0)?;
     let pages = memory.mapping(object, CODE)?.address / PAGE_BYTES..=object / PAGE_BYTES;
     let image = pages.rev().find_map(|page| Image::at(page * PAGE_BYTES, memory));
-    Ok(image.and_then(|image| image.symbol_at(object)))
+    Ok(image
+        .and_then(|it| symbol_at(object - it.address, &it.header, |offset, length| it.bytes(offset, length))))
 }
 
 struct Image<'a> {
@@ -51,29 +52,50 @@ impl<'a> Image<'a> {
         let mut bytes = vec![0; fits.then_some(length as usize)?];
         self.span.read(offset, &mut bytes).ok().map(|()| bytes)
     }
+}
 
-    fn symbol_at(&self, address: u64) -> Option<Symbol> {
-        let context = Ctx::new(Container::Big, Endian::Little);
-        let count = usize::from(self.header.e_phnum);
-        let segments = self.bytes(self.header.e_phoff, (count * SIZEOF_PHDR) as u64)?;
-        let segments = ProgramHeader::parse(&segments, 0, count, context).ok()?;
-        let segment = segments.into_iter().find(|segment| segment.p_type == PT_DYNAMIC)?;
-        let dynamic = self.bytes(segment.p_vaddr, segment.p_filesz)?;
-        let dynamic =
-            Dynamic::parse(&dynamic, &[ProgramHeader { p_offset: 0, ..segment }], context).ok()??;
-        let entry = |tag| dynamic.dyns.iter().find(|entry| entry.d_tag == tag).map(|entry| entry.d_val);
+/// `bytes` gives a part of the loaded image by its offset and length.
+fn symbol_at(offset: u64, header: &Header, bytes: impl Fn(u64, u64) -> Option<Vec<u8>>) -> Option<Symbol> {
+    let context = Ctx::new(Container::Big, Endian::Little);
+    let count = usize::from(header.e_phnum);
+    let segments = bytes(header.e_phoff, (count * SIZEOF_PHDR) as u64)?;
+    let segments = ProgramHeader::parse(&segments, 0, count, context).ok()?;
+    let segment = segments.into_iter().find(|segment| segment.p_type == PT_DYNAMIC)?;
+    let dynamic = bytes(segment.p_vaddr, segment.p_filesz)?;
+    let dynamic = Dynamic::parse(&dynamic, &[ProgramHeader { p_offset: 0, ..segment }], context).ok()??;
+    let entry = |tag| dynamic.dyns.iter().find(|entry| entry.d_tag == tag).map(|entry| entry.d_val);
 
-        // The hash table's second word counts the symbols.
-        let count = u32::from_le_bytes(self.bytes(entry(DT_HASH)?, 8)?[4..].try_into().ok()?) as usize;
-        let symbols = self.bytes(entry(DT_SYMTAB)?, (count * SIZEOF_SYM) as u64)?;
-        let symbols = Symtab::parse(&symbols, 0, count, context).ok()?;
-        let symbol =
-            symbols.iter().find(|symbol| symbol.st_name != 0 && symbol.st_value == address - self.address)?;
-        let strings = self.bytes(entry(DT_STRTAB)?, entry(DT_STRSZ)?)?;
-        let name = strings.get(symbol.st_name..)?.split(|&byte| byte == 0).next()?;
-        Some(Symbol {
-            name: String::from_utf8_lossy(name).into(),
-            before_v5: self.header.e_ident[EI_ABIVERSION] < ABI_VERSION_OF_V5,
-        })
+    // The hash table's second word counts the symbols.
+    let count = u32::from_le_bytes(bytes(entry(DT_HASH)?, 8)?[4..].try_into().ok()?) as usize;
+    let symbols = bytes(entry(DT_SYMTAB)?, (count * SIZEOF_SYM) as u64)?;
+    let symbols = Symtab::parse(&symbols, 0, count, context).ok()?;
+    let symbol = symbols.iter().find(|symbol| symbol.st_name != 0 && symbol.st_value == offset)?;
+    let strings = bytes(entry(DT_STRTAB)?, entry(DT_STRSZ)?)?;
+    let name = strings.get(symbol.st_name..)?.split(|&byte| byte == 0).next()?;
+    Some(Symbol {
+        name: String::from_utf8_lossy(name).into(),
+        before_v5: header.e_ident[EI_ABIVERSION] < ABI_VERSION_OF_V5,
+    })
+}
+
+#[cfg(test)]
+mod fuzz {
+    use wavetap_fuzz::{Shape, fuzz};
+
+    use super::*;
+
+    #[test]
+    fn any_loaded_image_gives_a_symbol_or_none() {
+        let sample = wavetap_fuzz::elf();
+        let elf = Elf::parse(&sample).unwrap();
+        let wanted = elf.dynsyms.iter().find(|it| elf.dynstrtab.get_at(it.st_name) == Some("plain")).unwrap();
+        // What follows is not loaded.
+        let loaded = elf.program_headers.iter().map(|it| it.file_range().end).max().unwrap();
+        fuzz(Shape::Binary, 3000, &[&sample[..loaded]], |image| {
+            let bytes = |offset, length| Some(image.get(offset as usize..)?.get(..length as usize)?.to_vec());
+            let symbol =
+                Elf::parse_header(image).ok().and_then(|header| symbol_at(wanted.st_value, &header, bytes));
+            symbol.is_some_and(|symbol| &*symbol.name == "plain")
+        });
     }
 }
