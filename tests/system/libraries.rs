@@ -21,7 +21,7 @@ const LIBRARIES: &[(&str, &[&str], &str)] = &[
         "librocprofiler-sdk.so.1",
         &["rocprofiler-sdk", "wavetap"],
         "rocprofiler_set_api_table OnLoad HSA_AMD_TOOL_PRIORITY ompt_start_tool wavetap_marker_reaches \
-         wavetap_complete_directly wavetap_watch_untraced wavetap_watch_clocks",
+         wavetap_complete_directly wavetap_watch_untraced wavetap_watch_clocks wavetap_query_hip_device",
     ),
     ("librocprofiler-sdk-rocpd.so.1", &["rocprofiler-sdk-rocpd"], ""),
     ("librocprofiler-sdk-roctx.so.1", &["rocprofiler-sdk-roctx"], "rocprofiler_register_import_roctx"),
@@ -45,7 +45,7 @@ const LIBRARIES: &[(&str, &[&str], &str)] = &[
 ];
 
 /// The files in `lib/` that are neither links nor folders.
-fn installed() -> Vec<String> {
+pub fn installed() -> Vec<String> {
     let entries = fs::read_dir(stage().prefix().join("lib")).unwrap().map(Result::unwrap);
     let files = entries.filter(|entry| entry.file_type().unwrap().is_file());
     files
@@ -54,7 +54,7 @@ fn installed() -> Vec<String> {
         .collect()
 }
 
-fn text_under(path: &Path) -> String {
+pub fn text_under(path: &Path) -> String {
     match fs::read_dir(path) {
         Ok(entries) => entries.map(|entry| text_under(&entry.unwrap().path())).collect(),
         Err(_) => fs::read_to_string(path).unwrap(),
