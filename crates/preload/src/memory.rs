@@ -5,15 +5,12 @@
 //! runtime can make no more of those either. Whatever else can grow without bound asks [`may_grow`]
 //! or uses [`try_reserve`], on the cold path that would allocate, and counts what it has to drop.
 
-mod destructors;
 mod heap;
 mod reserve;
 
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 
-#[doc(hidden)]
-pub use self::destructors::register_destructor;
 #[doc(hidden)]
 pub use self::heap::Heap;
 use crate::time::now_ns;
@@ -30,19 +27,17 @@ static NEXT_TRY_NS: AtomicU64 = AtomicU64::new(0);
 
 /// Makes the library's allocations fall back on a reserve of that many MiB. It is part of the
 /// library's image, and takes only addresses until it is used.
+///
+/// The library also stops relying on libc where that would abort or hang it: for the destructors of
+/// thread-locals, and at cancellation points.
 #[macro_export]
 macro_rules! reserve_memory {
     ($mebibytes:literal MiB) => {
         #[global_allocator]
         static HEAP: $crate::memory::Heap<{ $mebibytes << 20 }> = $crate::memory::Heap::new();
 
-        ::std::arch::global_asm!(
-            ".globl __cxa_thread_atexit_impl",
-            ".hidden __cxa_thread_atexit_impl",
-            ".type __cxa_thread_atexit_impl, @function",
-            "__cxa_thread_atexit_impl: jmp {function}",
-            function = sym $crate::memory::register_destructor,
-        );
+        $crate::own_thread_destructors!();
+        $crate::no_cancellation_points!();
     };
 }
 

@@ -19,6 +19,15 @@ pub fn at_exit(hook: extern "C" fn()) {
     unsafe { libc::atexit(hook) };
 }
 
+/// Runs `hook` at `quick_exit`.
+pub fn at_quick_exit(hook: extern "C" fn()) {
+    unsafe extern "C" {
+        fn at_quick_exit(hook: extern "C" fn()) -> libc::c_int;
+    }
+    // SAFETY: `hook` is a plain function; libc forgets it if its library is unloaded.
+    unsafe { at_quick_exit(hook) };
+}
+
 /// Whether the loader is still running the constructors of the program's libraries. An exit hook
 /// that is registered then runs only after those libraries' destructors.
 pub fn is_starting_up() -> bool {

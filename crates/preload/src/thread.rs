@@ -1,6 +1,9 @@
 //! Our own threads, and a way to wait that leaves nothing behind in a forked child.
 #![allow(unsafe_code)]
 
+pub mod cancellation;
+pub mod destructors;
+
 use std::cell::Cell;
 use std::mem::MaybeUninit;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::SeqCst};
@@ -53,6 +56,16 @@ pub fn with_signals_blocked<R>(create: impl FnOnce() -> R) -> R {
     created
 }
 
+/// For work on a thread of the program's, which may be about to read `errno`.
+pub fn keeping_errno<R>(body: impl FnOnce() -> R) -> R {
+    // SAFETY: `errno` is the thread's own.
+    let errno = unsafe { libc::__errno_location().read() };
+    let result = body();
+    // SAFETY: as above.
+    unsafe { libc::__errno_location().write(errno) };
+    result
+}
+
 /// Wakes threads that wait for some condition, with no lock on either side.
 ///
 /// A waiter takes a [`ticket`](Self::ticket), tests its condition and then waits with the ticket,
@@ -91,19 +104,11 @@ impl Bell {
 
     fn futex(&self, operation: libc::c_int, value: u32, timeout: Option<&libc::timespec>) {
         let timeout = timeout.map_or(ptr::null(), ptr::from_ref);
-        // SAFETY: the word and the timeout outlive the call. `errno` is the thread's own, and is
-        // put back because the calling thread may be the program's.
-        unsafe {
-            let errno = *libc::__errno_location();
-            libc::syscall(
-                libc::SYS_futex,
-                self.rings.as_ptr(),
-                operation | libc::FUTEX_PRIVATE_FLAG,
-                value,
-                timeout,
-            );
-            *libc::__errno_location() = errno;
-        }
+        let operation = operation | libc::FUTEX_PRIVATE_FLAG;
+        // SAFETY: the word and the timeout outlive the call.
+        keeping_errno(|| unsafe {
+            libc::syscall(libc::SYS_futex, self.rings.as_ptr(), operation, value, timeout)
+        });
     }
 }
 

@@ -31,7 +31,7 @@ pub(crate) fn once(register: fn()) {
 fn run_or_wait(register: fn()) {
     let this = u64::from(process::id()) << 32 | u64::from(thread::id());
     match STATE.compare_exchange(UNUSED, this, SeqCst, SeqCst) {
-        Ok(_) => boundary((), register),
+        Ok(_) => thread::keeping_errno(|| boundary((), register)),
         Err(owner) if owner == this => return,
         Err(owner) if owner >> 32 == this >> 32 => wait(),
         // It is done, or this is a forked child and the registering thread was left in the parent.

@@ -17,20 +17,16 @@ extern "C" fn hook() {
 
 /// Exit hooks run newest first. Call this whenever statics that the ending needs have been made.
 pub(crate) fn end_before_existing_statics() {
-    /// `exit` destroys its thread's thread-locals before it runs any hook.
-    struct RegistersAgain;
-    impl Drop for RegistersAgain {
-        fn drop(&mut self) {
-            if TOO_EARLY.load(SeqCst) {
-                process::at_exit(hook);
-            }
+    extern "C" fn register_again() {
+        if TOO_EARLY.load(SeqCst) {
+            process::at_exit(hook);
         }
     }
-    thread_local!(static LAST_MOMENT: RegistersAgain = const { RegistersAgain });
     process::at_exit(hook);
+    process::at_quick_exit(hook);
     TOO_EARLY.store(process::is_starting_up(), SeqCst);
     if TOO_EARLY.load(SeqCst) {
-        let _ = LAST_MOMENT.try_with(|_| {});
+        thread::destructors::before_exit_hooks(register_again);
     }
 }
 

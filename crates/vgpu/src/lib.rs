@@ -28,6 +28,9 @@ use once_cell::race::OnceBox;
 use wavetap_preload::{env, report};
 use wavetap_vgpu_settings::Settings;
 
+// A constructor may start the runtime, and wait for the device's thread.
+wavetap_preload::own_thread_destructors!();
+
 /// The C library's code for why a call failed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 struct Errno(libc::c_int);

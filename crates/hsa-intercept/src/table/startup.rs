@@ -1,12 +1,10 @@
 //! Waits for a runtime that another thread may still be starting.
 //!
 //! A second `hsa_init` returns only after the first. It is made on a thread of its own, because the
-//! caller may be a constructor, and the first may be waiting for the loader's lock. For the same
-//! reason that thread is a bare one: Rust's own take that lock as they start.
+//! caller may be a constructor, and the first may be waiting for the loader's lock.
 #![allow(unsafe_code)]
 
-use std::ffi::c_void;
-use std::mem::{MaybeUninit, transmute};
+use std::mem::transmute;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::time::{Duration, Instant};
@@ -22,12 +20,6 @@ const PATIENCE: Duration = Duration::from_secs(3);
 
 type Function = unsafe extern "C" fn() -> Status;
 
-struct Visit {
-    init: Function,
-    shut_down: Function,
-    done: AtomicBool,
-}
-
 /// `exported` is any function of the runtime that `table` belongs to.
 pub(super) fn is_over(table: ApiTable, exported: Address) -> bool {
     // The runtime calls out only once it is ready, and may be holding the lock that `hsa_init` takes.
@@ -41,29 +33,20 @@ pub(super) fn is_over(table: ApiTable, exported: Address) -> bool {
     let (Some(init), Some(shut_down)) = (function(core::hsa_init), function(core::hsa_shut_down)) else {
         return false;
     };
-    let visit = Arc::new(Visit { init, shut_down, done: AtomicBool::new(false) });
-    let mut handle = MaybeUninit::uninit();
-    // SAFETY: the thread takes over one count of the `Arc`, and a thread that was made can be detached.
-    let spawned = thread::with_signals_blocked(|| unsafe {
-        let shared = Arc::into_raw(visit.clone()).cast_mut().cast();
-        libc::pthread_create(handle.as_mut_ptr(), std::ptr::null(), come_and_go, shared) == 0
-            && libc::pthread_detach(handle.assume_init()) == 0
+    let done = Arc::new(AtomicBool::new(false));
+    let shared = done.clone();
+    let spawned = thread::spawn("wavetap-visit", move || {
+        // SAFETY: the two calls balance each other.
+        unsafe {
+            if init() == SUCCESS {
+                shut_down();
+            }
+        }
+        shared.store(true, SeqCst);
     });
     let started = Instant::now();
-    while spawned && !visit.done.load(SeqCst) && started.elapsed() < PATIENCE {
+    while spawned.is_ok() && !done.load(SeqCst) && started.elapsed() < PATIENCE {
         std::thread::sleep(Duration::from_micros(200));
     }
-    visit.done.load(SeqCst)
-}
-
-extern "C" fn come_and_go(visit: *mut c_void) -> *mut c_void {
-    // SAFETY: this is the count that `is_over` gave up, and the two calls balance each other.
-    unsafe {
-        let visit = Arc::from_raw(visit.cast::<Visit>());
-        if (visit.init)() == SUCCESS {
-            (visit.shut_down)();
-        }
-        visit.done.store(true, SeqCst);
-    }
-    std::ptr::null_mut()
+    done.load(SeqCst)
 }
