@@ -34,6 +34,8 @@ pub struct Callback {
     /// By HIP's id.
     calls: Vec<Option<&'static TracerCall>>,
     register: Address,
+    /// HIP's ids of the [`HAZARDS`], or 0.
+    hazards: [u32; HAZARDS.len()],
     on: Mutex<bool>,
 }
 
@@ -52,6 +54,11 @@ static IGNORED: [AtomicBool; 2 * TracerCall::ID_END as usize] = [const { AtomicB
 
 /// The calls of a launch. They make no other call, so they need not be followed for that.
 const LEAVES: [&CStr; 3] = [c"__hipPushCallConfiguration", c"__hipPopCallConfiguration", c"hipLaunchKernel"];
+
+/// While it has a callback, HIP 7 reads a finished command's stream on a thread of its own. It does not wait
+/// for that before it frees a stream which the program has polled.
+const HAZARDS: [&CStr; 4] =
+    [c"hipStreamQuery", c"hipStreamQuery_spt", c"hipStreamDestroy", c"hipDeviceReset"];
 
 #[inline]
 fn current() -> Option<&'static Callback> {
@@ -74,7 +81,10 @@ impl Callback {
         };
         // Its calls all come through its tables, and `hipApiName` would be one of them.
         let calls = if hip.registers_itself() { Vec::new() } else { calls_by_id(hip)? };
-        Some(Self { listener, release, calls, register, on: Mutex::new(false) })
+        let id_of = |name| calls.iter().position(|call| call.is_some_and(|call| call.name == name));
+        let hazards =
+            HAZARDS.map(|name| id_of(name).filter(|_| release == Release::Hip7).unwrap_or(0) as u32);
+        Some(Self { listener, release, calls, register, hazards, on: Mutex::new(false) })
     }
 
     /// Whether HIP slows every launch down while this callback is on.
@@ -95,6 +105,7 @@ impl Callback {
             let is_wanted = needs.calls && call.is_some_and(|call| is_wanted(&call));
             flag.store(!(needs.start || needs.commands || is_followed || is_wanted), Relaxed);
         }
+        self.hazards.iter().for_each(|&id| IGNORED[id as usize].store(false, Relaxed));
         let wanted = needs != Needs::default();
         if std::mem::replace(&mut *on, wanted) != wanted {
             // SAFETY: `new` found the function that each of these expects.

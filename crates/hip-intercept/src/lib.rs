@@ -27,6 +27,9 @@ pub trait Listener: Sync {
     /// HIP has started, and is about to serve a call.
     fn runs(&self);
 
+    /// From this call on, HIP may crash while it has a callback. It may come more than once.
+    fn callback_is_unsafe(&self);
+
     /// A thread has one call at a time. The data lasts until [`exit`](Self::exit), and never has a result.
     fn enter(&self, api: Api, operation: u32, data: Data);
 

@@ -42,5 +42,7 @@ pub use runtime::runtime_version;
 pub use session::{
     Attached, attach, is_attached, is_forked_child, losses, set_interest, set_listener, start_harvesting,
 };
-pub use table::{ApiTable, Part, Search, runtime_is_constructed, search};
+pub use table::{
+    ApiTable, Part, Search, before_old_runtime_starts, runtime_is_constructed, runtime_needs_variable, search,
+};
 pub use wavetap_clock::{Interval, Sample};

@@ -5,6 +5,7 @@
 //! loaded. No slot past a table's own size is touched.
 #![allow(unsafe_code)]
 
+mod early;
 mod search;
 mod startup;
 
@@ -15,6 +16,7 @@ use std::sync::atomic::Ordering::{Relaxed, Release};
 
 use wavetap_abi::hsa::amd_ext;
 
+pub use self::early::{before_old_runtime_starts, runtime_needs_variable};
 pub use self::search::{Search, runtime_is_constructed, search};
 
 /// The tables that the root table points to, in its order.

@@ -26,6 +26,11 @@ pub(crate) fn tools() -> Vec<Configure> {
     found.into_iter().map(Configure::at).collect()
 }
 
+/// Unlike [`tools`], this loads nothing.
+pub(crate) fn any_tool_is_named() -> bool {
+    library::global_symbol(ENTRY).is_some() || !env::path_list("ROCP_TOOL_LIBRARIES").is_empty()
+}
+
 fn load(path: &Path) -> Option<library::Address> {
     // The loader takes a bare name from its search path alone; a user may mean the file right here.
     let here = Path::new(".").join(path);

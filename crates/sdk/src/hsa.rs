@@ -1,13 +1,12 @@
 //! Connects the HSA interception to the SDK's sources of events.
 
-use std::ffi::OsString;
-use std::os::unix::ffi::{OsStrExt, OsStringExt};
+pub(crate) mod variable;
 
 use wavetap_hsa_intercept::{
     self as intercept, AgentFacts, AgentIdentity, ApiTable, Attached, CodeObject, Job, Listener, Sample,
     Scratch, Search, Submitter, Work,
 };
-use wavetap_preload::{env, library, process, report};
+use wavetap_preload::{library, process, report};
 
 use crate::{agent, buffer, clocks, code_object, copy, job, life, scratch, tables, threads};
 
@@ -67,6 +66,7 @@ impl Listener for Sdk {
 
 /// Returns whether the table is new to us.
 pub(crate) fn attach(table: ApiTable, late: bool) -> bool {
+    variable::note_hooked();
     intercept::set_listener(&Sdk);
     let attached = intercept::attach(table, late);
     match attached {
@@ -111,44 +111,5 @@ pub(crate) fn catch_up_at_start_up() {
         life::start();
         // A runtime that was still starting may have finished while the tools were set up.
         attach_as_found(|| if found == Search::Starting { intercept::search() } else { found });
-    }
-}
-
-/// ROCr 5 calls `OnLoad` only for the libraries that this variable names. Every ROCr loads them even in a
-/// secure process, so there the caller's list is replaced.
-pub(crate) fn extend_tools_variable() {
-    const VARIABLE: &str = "HSA_TOOLS_LIB";
-    let Some(own_path) = library::own_path().and_then(|path| std::path::absolute(path).ok()) else { return };
-    let list = env::var(VARIABLE).unwrap_or_default();
-    if let Some(extended) = with_entry(list.as_bytes(), own_path.as_os_str().as_bytes()) {
-        env::set(VARIABLE, &OsString::from_vec(extended));
-    }
-}
-
-/// The list is split at spaces, and a backslash protects the next byte. `None` if the entry is there.
-fn with_entry(list: &[u8], path: &[u8]) -> Option<Vec<u8>> {
-    let mut entry = Vec::new();
-    for &byte in path {
-        entry.extend(matches!(byte, b' ' | b'"' | b'\\').then_some(b'\\'));
-        entry.push(byte);
-    }
-    let padded = |text: &[u8]| [b" ", text, b" "].concat();
-    let listed = padded(list).windows(entry.len() + 2).any(|window| window == padded(&entry));
-    (!listed).then(|| {
-        if list.trim_ascii().is_empty() { entry } else { [list.trim_ascii_start(), b" ", &entry].concat() }
-    })
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn our_path_is_added_once_after_the_programs_and_with_its_spaces_protected() {
-        assert_eq!(with_entry(b"", b"/a/sdk.so").unwrap(), b"/a/sdk.so");
-        let list = with_entry(b"/x/a/sdk.so", b"/my tools/sdk.so").unwrap();
-        assert_eq!(list, br"/x/a/sdk.so /my\ tools/sdk.so");
-        assert_eq!(with_entry(&list, b"/my tools/sdk.so"), None);
-        assert!(with_entry(&list, b"/a/sdk.so").is_some());
     }
 }

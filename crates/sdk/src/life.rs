@@ -11,6 +11,7 @@ use std::time::{Duration, Instant};
 use parking_lot::Mutex;
 use wavetap_abi::sdk::rocprofiler_client_id_t;
 use wavetap_hsa_intercept as intercept;
+use wavetap_preload::thread::cancellation::Uncancellable;
 use wavetap_preload::{boundary, env, process, thread};
 
 use crate::foreign::{Configure, Hooks};
@@ -119,6 +120,7 @@ pub(crate) fn force(tool: Option<Configure>) -> Result {
     // Runtimes that start from now on find us, and those that did not are offered again.
     boundary((), || {
         env::set("ROCPROFILER_REGISTER_FORCE_LOAD", "1".as_ref());
+        hsa::variable::extend();
         REPLAYING.store(thread::id(), SeqCst);
         neighbours::replay_registrations();
         REPLAYING.store(0, SeqCst);
@@ -130,6 +132,7 @@ pub(crate) fn force(tool: Option<Configure>) -> Result {
 /// Runs a window for the tools that are new, and returns their number.
 fn set_up(forced: Option<Configure>) -> Result<usize> {
     require(WINDOW.load(SeqCst) != thread::id(), LOCKED)?;
+    let _pending = Uncancellable::begin();
     // The handler must be there before a tool can start a thread that forks.
     static FORK_HOOKED: AtomicBool = AtomicBool::new(false);
     if !FORK_HOOKED.swap(true, SeqCst) {

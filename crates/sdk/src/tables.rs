@@ -4,8 +4,10 @@
 use std::ffi::{CStr, c_void};
 use std::ptr::NonNull;
 
+use wavetap_abi::calls::{HIP_COMPILER, HIP_RUNTIME};
 use wavetap_abi::sdk::*;
 use wavetap_calls::{Api, Wrapped};
+use wavetap_hip_intercept::Hip;
 use wavetap_hsa_intercept::{ApiTable, Part};
 use wavetap_preload::{library, report};
 
@@ -65,6 +67,7 @@ pub(crate) unsafe fn set(name: &CStr, edition: Edition, tables: &[*mut c_void]) 
     }
     let (kinds, event) = library_named(name).ok_or(NOT_IMPLEMENTED)?;
     if name == c"hip" {
+        hsa::variable::extend();
         life::runtime_starts()
     } else {
         life::start()
@@ -99,6 +102,19 @@ pub(crate) unsafe fn set(name: &CStr, edition: Edition, tables: &[*mut c_void]) 
         Wrapped::NoRoom => report!("the calls of one more copy of {} are not traced", name.to_string_lossy()),
     }
     Ok(())
+}
+
+/// Wraps the tables that HIP calls through without offering them, which turns its callback off.
+pub(crate) fn take_inner(hip: &Hip) {
+    let (Some(compiler), Some(runtime)) = (hip.inner_table(&HIP_COMPILER), hip.inner_table(&HIP_RUNTIME))
+    else {
+        return;
+    };
+    let edition = Edition { version: hip.version().into(), instance: 0 };
+    for (name, table) in [(c"hip_compiler", compiler), (c"hip", runtime)] {
+        // SAFETY: it is HIP's own table of that name.
+        let _ = unsafe { set(name, edition, &[table.as_ptr()]) };
+    }
 }
 
 /// `late` says that the runtime may have been running for a while.

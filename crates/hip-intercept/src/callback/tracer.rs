@@ -81,7 +81,11 @@ unsafe fn call_begins(callback: &Callback, id: u32, data: *mut u8) -> c_int {
         // Accepting a nested call would make HIP forget the outer one's ticket.
         Place::InTable | Place::InCallback => return NO,
     };
-    if call.is_none() && !commands && !OUTERMOST.load(Relaxed) {
+    let is_followed = call.is_some() || commands || OUTERMOST.load(Relaxed);
+    if callback.hazards.contains(&id) {
+        callback.listener.callback_is_unsafe();
+    }
+    if !is_followed {
         return NO;
     }
     let ticket = commands.then(|| {

@@ -58,7 +58,7 @@ pub fn runtime_is_constructed() -> bool {
 }
 
 /// The root tables in the library that holds `function`.
-fn candidates(function: Address) -> Vec<ApiTable> {
+pub(super) fn candidates(function: Address) -> Vec<ApiTable> {
     let in_segment = |segment: Range<usize>| {
         let start = segment.start.next_multiple_of(8);
         // SAFETY: the segment is mapped while its library is loaded. Words are only loaded.
@@ -91,7 +91,7 @@ fn is_root(words: &[AtomicUsize]) -> bool {
         && amd + length(amd) < words.len()
 }
 
-fn is_called_through(table: ApiTable, exported: Address) -> bool {
+pub(super) fn is_called_through(table: ApiTable, exported: Address) -> bool {
     static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
     static ORIGINAL: AtomicUsize = AtomicUsize::new(0);
     static REACHED: AtomicBool = AtomicBool::new(false);

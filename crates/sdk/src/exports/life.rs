@@ -18,7 +18,7 @@ fn on_library_load() {
     let verbosity = env::var("WAVETAP_VERBOSE").and_then(|level| level.to_str()?.trim().parse().ok());
     log::enable(verbosity.unwrap_or(0));
     if neighbours::first().is_none() {
-        hsa::extend_tools_variable();
+        hsa::variable::watch();
         crate::exit::watch_main_thread();
         hsa::catch_up_at_start_up();
     }

@@ -15,7 +15,7 @@ use super::{Visit, claim_start, host_functions, streams, workers};
 use crate::call::{self, Open};
 use crate::context::{self, Context};
 use crate::tables::Edition;
-use crate::{initialization, kinds, life};
+use crate::{initialization, kinds, life, tables};
 
 /// Whether a context has subscribed to calls of HIP's.
 pub(super) fn traces_calls(context: &Context) -> bool {
@@ -116,6 +116,13 @@ impl Listener for Sdk {
         if !life::is_inert() && claim_start() {
             let edition = Edition { version: Hip::find().map_or(0, Hip::version).into(), instance: 0 };
             initialization::announce(ROCPROFILER_RUNTIME_INITIALIZATION_HIP, edition);
+        }
+    }
+
+    fn callback_is_unsafe(&self) {
+        static TRIED: AtomicBool = AtomicBool::new(false);
+        if let Some(hip) = Hip::find().filter(|_| !SEES_ALL.load(Relaxed) && !TRIED.swap(true, Relaxed)) {
+            tables::take_inner(hip);
         }
     }
 
