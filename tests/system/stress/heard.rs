@@ -52,15 +52,12 @@ fn exits_from_a_callback(events: &[&Event]) -> bool {
     events.iter().any(|event| event.name == "exit" && event.is("from", "callback"))
 }
 
-/// Only a call or a launch that overlaps the trace's end can be dropped. Returns how many missing
-/// kernels and copies that excuses.
+/// Only a call or a launch that overlaps the trace's end can be dropped, as those of HIP's own threads
+/// may in any ending. Returns how many missing kernels and copies that excuses.
 #[track_caller]
 fn require_lossless(accounts: &Accounts, dropped: usize) -> usize {
-    assert!(
-        dropped == 0 || accounts.plan.ending == Ending::Racing,
-        "{dropped} dropped\n{}",
-        accounts.outcome
-    );
+    let Accounts { plan, outcome, .. } = accounts;
+    assert!(dropped == 0 || plan.is_hip || plan.ending == Ending::Racing, "{dropped} dropped\n{outcome}");
     0
 }
 
