@@ -5,6 +5,7 @@
 //! under the lock that the destroy hook takes first.
 #![allow(unsafe_code)]
 
+use std::arch::x86_64::__m128i;
 use std::sync::atomic::Ordering::{Acquire, Relaxed};
 use std::sync::atomic::{AtomicU16, AtomicU32, AtomicU64};
 
@@ -23,6 +24,8 @@ pub(crate) struct Descriptor {
     write_index: AtomicU64,
     before_read_index: [AtomicU64; 8],
     read_index: AtomicU64,
+    /// For the GPU, which is given the address of the read index. Other queues have 0.
+    read_index_offset: u32,
 }
 
 const _: () = assert!(std::mem::offset_of!(Descriptor, write_index) == 56);
@@ -50,7 +53,12 @@ impl RawQueue {
         self.0.doorbell
     }
 
-    /// Whether a GPU reads it, and not host software.
+    /// Whether its packets go to a GPU, directly or through an intercept queue, and not to host software.
+    pub fn feeds_a_gpu(self) -> bool {
+        self.0.read_index_offset as usize == std::mem::offset_of!(Descriptor, read_index)
+    }
+
+    /// Whether a device reads this very ring.
     pub fn is_hardware(self) -> bool {
         // SAFETY: a queue's doorbell lives as long as the queue.
         unsafe { Signal::from_handle(self.0.doorbell) }.and_then(Signal::doorbell_of) == Some(self.address())
@@ -91,25 +99,37 @@ impl RawQueue {
     }
 }
 
-/// Laid out as a kernel dispatch. The header and the signal are where they are in other kinds.
-#[repr(C)]
+/// A slot of the ring. The header and the signal are in the same places in every kind that we know.
+#[repr(C, align(64))]
 #[derive(Default)]
 pub(crate) struct Packet {
     header: AtomicU16,
-    /// A vendor packet has its format in the low byte.
-    setup: AtomicU16,
-    workgroup: [AtomicU16; 3],
-    grid: [AtomicU32; 3],
-    private_segment_size: AtomicU32,
-    group_segment_size: AtomicU32,
-    kernel_object: AtomicU64,
-    kernarg_and_reserved: [AtomicU64; 2],
+    body: [AtomicU16; 27],
     completion_signal: AtomicU64,
+}
+
+/// A copy of a finished packet, laid out as a kernel dispatch.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub(crate) struct Contents {
+    pub header: Header,
+    /// A vendor packet has its format in the low byte.
+    setup: u16,
+    workgroup: [u16; 3],
+    grid: [u32; 3],
+    private_segment_size: u32,
+    group_segment_size: u32,
+    pub kernel_object: u64,
+    kernarg: u64,
+    /// HIP's correlation id. An extended dispatch has the signal that it waits for here.
+    mark: u64,
+    completion_signal: u64,
 }
 
 const _: () = assert!(size_of::<Packet>() == 64);
 
 #[derive(Clone, Copy)]
+#[repr(transparent)]
 pub(crate) struct Header(u16);
 
 impl Header {
@@ -120,10 +140,6 @@ impl Header {
 
     pub fn is_valid(self) -> bool {
         self.0 as u8 != Self::INVALID
-    }
-
-    pub fn is_dispatch(self) -> bool {
-        self.0 as u8 == Self::DISPATCH
     }
 
     /// Whether the packet starts only after all earlier ones have finished.
@@ -138,36 +154,13 @@ impl Packet {
         Header(self.header.load(Acquire))
     }
 
-    #[inline]
-    pub fn kernel_object(&self) -> u64 {
-        self.kernel_object.load(Relaxed)
-    }
-
-    #[inline]
-    pub fn describe(&self, agent: u64, queue: u64, kernel: u64) -> Dispatch {
-        Dispatch {
-            agent,
-            queue,
-            kernel,
-            workgroup: self.workgroup.each_ref().map(|size| size.load(Relaxed)),
-            grid: self.grid.each_ref().map(|size| size.load(Relaxed)),
-            private_segment_size: self.private_segment_size.load(Relaxed),
-            group_segment_size: self.group_segment_size.load(Relaxed),
-            mark: self.kernarg_and_reserved[1].load(Relaxed),
-        }
-    }
-
-    /// `None` also for a kind of packet whose layout we don't know.
-    #[inline]
-    pub fn completion_signal(&self, header: Header) -> Option<Signal> {
-        const PM4: u8 = 1;
-        const BARRIER_VALUE: u8 = 2;
-        let known = match header.0 as u8 {
-            Header::VENDOR => matches!(self.setup.load(Relaxed) as u8, PM4 | BARRIER_VALUE),
-            kind => (Header::DISPATCH..=Header::BARRIER_OR).contains(&kind),
-        };
-        // SAFETY: the program has made the packet valid, so the GPU would follow this handle too.
-        known.then(|| unsafe { Signal::from_handle(self.completion_signal.load(Relaxed)) })?
+    /// Only for a packet that is valid and has not been published. A ring in device memory is not
+    /// cached, and each load from it is a round trip over PCIe, so this makes as few as it can.
+    #[inline(always)]
+    pub fn read(&self) -> Contents {
+        let quarters = std::ptr::from_ref(self).cast::<__m128i>();
+        // SAFETY: the slot is aligned, nobody writes it now, and any bytes are valid contents.
+        unsafe { std::mem::transmute([0, 1, 2, 3].map(|quarter| quarters.add(quarter).read_volatile())) }
     }
 
     /// Only for a packet that has not been published.
@@ -177,6 +170,65 @@ impl Packet {
         // A ring in device memory is write-combined, and ordinary ordering does not cover that.
         // SAFETY: every x86-64 processor has SSE.
         unsafe { std::arch::x86_64::_mm_sfence() };
+    }
+}
+
+impl Contents {
+    const PM4: u8 = 1;
+    const BARRIER_VALUE: u8 = 2;
+    /// Of GPUs that run workgroups in clusters.
+    const EXTENDED_DISPATCH: u8 = 3;
+
+    #[inline(always)]
+    fn is_extended_dispatch(&self) -> bool {
+        self.header.0 as u8 == Header::VENDOR && self.setup as u8 == Self::EXTENDED_DISPATCH
+    }
+
+    #[inline(always)]
+    pub fn is_dispatch(&self) -> bool {
+        self.header.0 as u8 == Header::DISPATCH || self.is_extended_dispatch()
+    }
+
+    /// Whether it is a dispatch that waits for a signal.
+    #[inline(always)]
+    pub fn has_dependency(&self) -> bool {
+        self.is_extended_dispatch() && self.mark != 0
+    }
+
+    #[inline(always)]
+    pub fn describe(&self, agent: u64, queue: u64, kernel: u64) -> Dispatch {
+        let Self { workgroup, grid, private_segment_size, group_segment_size, mark, .. } = *self;
+        let mut dispatch = Dispatch {
+            agent,
+            queue,
+            kernel,
+            workgroup,
+            grid,
+            private_segment_size,
+            group_segment_size,
+            mark,
+        };
+        if self.is_extended_dispatch() {
+            // In the grid's place it has the number of clusters, and the workgroups in each.
+            let (clusters, sizes) = ([grid[0], grid[1] & 0xffff, grid[1] >> 16], grid[2].to_le_bytes());
+            let items = |axis: usize| u32::from(sizes[axis]) * u32::from(workgroup[axis]);
+            dispatch.grid = [0, 1, 2].map(|axis| clusters[axis].saturating_mul(items(axis)));
+            dispatch.mark = 0;
+        }
+        dispatch
+    }
+
+    /// `None` also for a kind of packet whose layout we don't know.
+    #[inline(always)]
+    pub fn completion_signal(&self) -> Option<Signal> {
+        let known = match self.header.0 as u8 {
+            Header::VENDOR => {
+                matches!(self.setup as u8, Self::PM4 | Self::BARRIER_VALUE | Self::EXTENDED_DISPATCH)
+            }
+            kind => (Header::DISPATCH..=Header::BARRIER_OR).contains(&kind),
+        };
+        // SAFETY: the program has made the packet valid, so the GPU would follow this handle too.
+        known.then(|| unsafe { Signal::from_handle(self.completion_signal) })?
     }
 }
 
@@ -195,6 +247,7 @@ impl RawQueue {
             write_index: first_index.into(),
             before_read_index: Default::default(),
             read_index: first_index.into(),
+            read_index_offset: 0,
         })))
     }
 

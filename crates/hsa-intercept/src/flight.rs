@@ -37,6 +37,8 @@ pub(crate) struct Flight {
     /// Whether the listener waits to hear of it. If not, it is here only to be forwarded.
     pub traced: bool,
     pub ordered: bool,
+    /// Whether the packet itself names a signal to wait for.
+    pub has_dependency: bool,
     pub of: Use,
     /// The value of `EPOCH` when `signal` was made.
     epoch: u32,
@@ -121,6 +123,7 @@ impl Flight {
 
             traced: false,
             ordered: false,
+            has_dependency: false,
             epoch: 0,
             signal: None,
             home,

@@ -17,7 +17,7 @@ use wavetap_preload::time::now_ns;
 use crate::agents::Known;
 use crate::events::Timing;
 use crate::flight::{self, Boxed, Completion, Flight};
-use crate::gpu_clock::GpuClock;
+use crate::gpu_clock::{self, GpuClock};
 use crate::mailbox::Mailbox;
 use crate::queues::Queue;
 use crate::runtime::{self, Agent};
@@ -227,6 +227,7 @@ pub(crate) fn forget_all() {
     (0..harvest.lanes.len()).for_each(|lane| harvest.give_up(lane));
     harvest.lanes.clear();
     harvest.gpus.clear();
+    gpu_clock::close_driver();
 }
 
 impl Lane {
@@ -350,7 +351,9 @@ impl Harvest {
             let in_order = ended.flight.index + 1 >= lane.next_index;
             let follows_other_packets =
                 ended.flight.of != Use::Packet || ended.flight.index != lane.next_index;
-            lane.waited = follows_other_packets || (lane.waited && !ended.flight.ordered);
+            lane.waited = follows_other_packets
+                || ended.flight.has_dependency
+                || (lane.waited && !ended.flight.ordered);
             lane.next_index = lane.next_index.max(ended.flight.index + 1);
             let time =
                 gpus[lane.gpu].clock.place(&span, &mut lane.timeline, ended.flight.ordered && in_order);

@@ -108,6 +108,13 @@ impl HeldIndex {
         self.reserved.fetch_update(SeqCst, SeqCst, mark).is_ok()
     }
 
+    /// What to ring for once the queue has been let go. The program may have rung for those packets
+    /// already, without us, when the GPU could not see them; and the GPU does not look again unasked.
+    pub fn last_held_back(&self, raw: RawQueue) -> Option<u64> {
+        let end = raw.write_index().load(SeqCst).min(raw.read_index() + self.size());
+        (end > self.published()).then(|| end - 1)
+    }
+
     /// The write index as the program knows it. `None` if the queue has been let go.
     #[inline]
     pub fn reserved(&self) -> Option<u64> {
@@ -238,20 +245,27 @@ impl HeldIndex {
     /// The thread is 0 if it isn't known. Returns whether there was any.
     pub fn prepare(&self, raw: RawQueue, claim: Claim, mut prepare: impl FnMut(&Packet, u64, u32)) -> bool {
         let mut any = false;
+        // HIP writes all but the first packet of a batch with their headers valid from the start, as
+        // no GPU reads past an invalid one. So this thread may be in the middle of any later packet.
+        let mut still_writing = None;
         for index in self.published()..self.reserved().unwrap_or(0) {
             let (slot, lap) = self.slot(index);
             let stamp = slot.load(Acquire);
             let Some(thread) = Stamp(stamp).unclaimed_by(lap) else { continue };
             match claim {
                 Claim::OwnedBy(owner) if thread != owner && thread != 0 => continue,
+                Claim::OwnedBy(owner) if thread == owner => {}
                 Claim::Below(end) if index >= end => break,
-                _ if !self.has_room_for(raw, index) => break,
+                _ if still_writing == Some(thread) => continue,
                 _ => {}
             }
+            if !self.has_room_for(raw, index) {
+                break;
+            }
             let claimed = Stamp::new(lap, Stage::Claimed, 0).0;
-            if raw.packet(index).header().is_valid()
-                && slot.compare_exchange(stamp, claimed, SeqCst, Relaxed).is_ok()
-            {
+            if !raw.packet(index).header().is_valid() {
+                still_writing = Some(thread);
+            } else if slot.compare_exchange(stamp, claimed, SeqCst, Relaxed).is_ok() {
                 prepare(raw.packet(index), index, thread);
                 if index == self.published() {
                     // Nobody else can pass a claimed packet, so the usual case needs no atomic step.
@@ -406,6 +420,17 @@ mod tests {
         assert_eq!((index.let_go(raw), index.let_go(raw)), (true, false));
         assert_eq!(raw.write_index().load(SeqCst), 3);
         assert_eq!(index.add(1, 1), None);
+    }
+
+    #[test]
+    fn a_queue_that_is_let_go_is_rung_for_what_was_held_back_and_fits_its_ring() {
+        let rung_after = |reserved| {
+            let (raw, index) = held(4, 8);
+            add(&index, 1, reserved);
+            assert!(index.let_go(raw));
+            index.last_held_back(raw)
+        };
+        assert_eq!([0, 2, 6].map(rung_after), [None, Some(9), Some(11)]);
     }
 
     #[test]

@@ -80,9 +80,8 @@ impl Queue {
     /// Stops holding the index, and says so once somebody wants dispatches.
     #[cold]
     pub fn let_go(&self) {
-        let debt = self.index.debt();
         if let Some(raw) = self.raw().filter(|&raw| self.index.let_go(raw)) {
-            debt.inspect(|end| runtime::ring_doorbell(raw, end - 1));
+            self.index.last_held_back(raw).inspect(|&last| runtime::ring_doorbell(raw, last));
             self.unreported.store(true, SeqCst);
         }
         if session::interest() != Interest::None
@@ -115,14 +114,14 @@ fn gpu_of_old(raw: RawQueue) -> Option<Agent> {
     if runtime::names_queues_agents() {
         runtime::agent_of(raw)
     } else {
-        crate::agents::gpu_among(raw.object_words())
+        raw.is_hardware().then(|| crate::agents::gpu_among(raw.object_words()))?
     }
 }
 
 #[cold]
 fn adopt_old(raw: RawQueue) -> Option<&'static Queue> {
     // Host software reads a soft queue through the same calls, and must see the real index.
-    raw.is_hardware().then(|| adopt(raw, gpu_of_old(raw)))
+    raw.feeds_a_gpu().then(|| adopt(raw, gpu_of_old(raw)))
 }
 
 /// The id of the queue at `address`, and the listener's id of its GPU. Each is 0 if it isn't known.
@@ -141,7 +140,7 @@ pub(crate) fn by_doorbell(handle: u64) -> Option<&'static Queue> {
 pub(crate) fn created(raw: RawQueue, agent: Agent) {
     match BY_ADDRESS.get(raw.address()) {
         Some(shared) => _ = shared.references.fetch_add(1, SeqCst),
-        None => _ = adopt(raw, Some(agent)),
+        None => _ = raw.feeds_a_gpu().then(|| adopt(raw, Some(agent))),
     }
 }
 

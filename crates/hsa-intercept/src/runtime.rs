@@ -49,7 +49,12 @@ pub(crate) unsafe extern "C" fn collect(handle: u64, list: *mut c_void) -> Statu
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Agent(pub u64);
 
+const DEVICE: u32 = 17;
+const CPU: u64 = 0;
+const GPU: u64 = 1;
+
 impl Agent {
+    /// The CPUs and GPUs. ROCr also lists a Ryzen AI's neural processor.
     pub fn all() -> Vec<Self> {
         let mut handles = Vec::<u64>::new();
         // SAFETY: see the module; `collect` gets its vector.
@@ -58,7 +63,11 @@ impl Agent {
                 collect => unsafe extern "C" fn(u64, *mut c_void) -> Status, (&raw mut handles).cast() => *mut c_void
             ) -> Status)
         };
-        handles.into_iter().map(Self).collect()
+        handles
+            .into_iter()
+            .map(Self)
+            .filter(|agent| matches!(agent.number(DEVICE), Some(CPU | GPU)))
+            .collect()
     }
 
     /// Its memory pools. A pool and the region of the same memory have one handle.
@@ -103,7 +112,6 @@ impl Agent {
 
     pub fn facts(self) -> AgentFacts {
         const WAVEFRONT_SIZE: u32 = 6;
-        const DEVICE: u32 = 17;
         const COMPUTE_UNIT_COUNT: u32 = 0xa002;
         const DRIVER_NODE_ID: u32 = 0xa004;
         const BDFID: u32 = 0xa006;
@@ -112,7 +120,7 @@ impl Agent {
         const DRIVER_UID: u32 = 0xa112;
         let number = |attribute| self.number(attribute).unwrap_or(0) as u32;
         AgentFacts {
-            is_gpu: number(DEVICE) == 1,
+            is_gpu: self.number(DEVICE) == Some(GPU),
             name: self.name(),
             product_name: self.text(PRODUCT_NAME),
             node: number(DRIVER_NODE_ID),

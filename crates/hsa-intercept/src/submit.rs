@@ -142,16 +142,16 @@ fn prepare_guarded<const HEAD: bool>(queue: &'static Queue, packet: &Packet, ind
 
 #[inline(always)]
 fn prepare(listener: &dyn Listener, queue: &'static Queue, packet: &Packet, index: u64, owner: u32) -> bool {
-    let header = packet.header();
-    let work = (header.is_dispatch() && session::wants_dispatches()).then_some(|| {
-        Work::Dispatch(packet.describe(
+    let contents = packet.read();
+    let work = (contents.is_dispatch() && session::wants_dispatches()).then_some(|| {
+        Work::Dispatch(contents.describe(
             queue.agent(),
             queue.id(),
-            code_object::kernel_id(packet.kernel_object()),
+            code_object::kernel_id(contents.kernel_object),
         ))
     });
     // A program that writes only the fields that it uses leaves our signal of the last lap in the slot.
-    let found = packet.completion_signal(header);
+    let found = contents.completion_signal();
     let own_signal = found.filter(|&signal| !flight::is_ours(signal));
     let flight = follow::begin(listener, work, owner, Use::Packet, own_signal);
     let replacement = flight.as_ref().and_then(|flight| flight.replacement());
@@ -160,6 +160,7 @@ fn prepare(listener: &dyn Listener, queue: &'static Queue, packet: &Packet, inde
     }
     let Some(mut flight) = flight else { return false };
     flight.index = index;
-    flight.ordered = header.is_ordered();
+    flight.ordered = contents.header.is_ordered();
+    flight.has_dependency = contents.has_dependency();
     follow::launch(flight, &queue.submitted)
 }

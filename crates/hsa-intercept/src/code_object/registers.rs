@@ -21,7 +21,9 @@ impl Descriptor {
             return [scalar, vector, (vector_blocks * 8).saturating_sub(vector)];
         }
         let wave32 = properties >> 10 & 1 == 1;
-        let vector = vector_blocks * if wave32 { 8 } else { 4 };
+        // On gfx125x the same field counts up to 1,024 registers.
+        let block = if model.starts_with("125") { 8 } else { 4 };
+        let vector = vector_blocks * if wave32 { 2 * block } else { block };
         [scalar, vector, if model == "908" { vector } else { 0 }]
     }
 }
@@ -42,5 +44,6 @@ mod tests {
         assert_eq!(descriptor.registers("gfx906"), [32, 16, 0]);
         words[14] = 1 << 10;
         assert_eq!(Descriptor(words).registers("gfx1100"), [128, 32, 0]);
+        assert_eq!(Descriptor(words).registers("gfx1250"), [128, 64, 0]);
     }
 }
