@@ -2,7 +2,6 @@
 #![allow(unsafe_code)]
 
 use wavetap_abi::sdk::rocprofiler_agent_v0_t;
-use wavetap_preload::devices::Visible;
 use wavetap_tool as tool;
 use wavetap_trace::{Agent, AgentKind};
 
@@ -10,15 +9,10 @@ use crate::sdk;
 
 pub fn all() -> Vec<Agent> {
     let agents = tool::agents_in_full().unwrap_or_default();
-    let gpus: Vec<_> = agents.iter().filter(|(agent, _)| agent.kind == tool::AgentKind::Gpu).collect();
-    // The SDK says which GPUs HIP sees, but not in which order.
-    let unique_ids: Vec<_> = gpus.iter().map(|(_, raw)| u128::from_le_bytes(raw.uuid.bytes) as u64).collect();
-    let devices = Visible::among(&unique_ids).hip;
-    let number = |id| devices.iter().position(|&gpu| gpus[gpu].0.id == id);
-    agents.iter().map(|(agent, raw)| convert(agent, raw, number(agent.id))).collect()
+    agents.iter().map(|(agent, raw)| convert(agent, raw)).collect()
 }
 
-fn convert(agent: &tool::Agent, raw: &rocprofiler_agent_v0_t, hip_device: Option<usize>) -> Agent {
+fn convert(agent: &tool::Agent, raw: &rocprofiler_agent_v0_t) -> Agent {
     macro_rules! numbers {
         ($($field:ident)*) => { [$((stringify!($field).to_owned(), u64::from(raw.$field))),*] };
     }
@@ -48,7 +42,7 @@ fn convert(agent: &tool::Agent, raw: &rocprofiler_agent_v0_t, hip_device: Option
         node: agent.node,
         logical_node: raw.logical_node_id as u32,
         index: agent.index,
-        hip_device: hip_device.map(|number| number as u32),
+        hip_device: sdk::hip_device(agent.id.0),
         name: agent.name.clone(),
         vendor_name: text(raw.vendor_name),
         product_name: agent.product_name.clone(),

@@ -41,6 +41,15 @@ pub fn watch_clocks(watcher: ClockWatcher) -> Result<()> {
     check("wavetap_watch_clocks", unsafe { mem::transmute::<Address, Extension>(address)(watcher) })
 }
 
+/// HIP's number for an agent.
+pub fn hip_device(agent: u64) -> Option<u32> {
+    type Extension = unsafe extern "C" fn(u64, *mut u32) -> rocprofiler_status_t;
+    let (address, mut device) = (extension(c"wavetap_query_hip_device").ok()?, 0);
+    // SAFETY: the SDK gives the function this signature.
+    let status = unsafe { mem::transmute::<Address, Extension>(address)(agent, &mut device) };
+    (status == ROCPROFILER_STATUS_SUCCESS).then_some(device)
+}
+
 /// One callback.
 pub struct Event<'a> {
     record: &'a rocprofiler_callback_tracing_record_t,

@@ -24,7 +24,6 @@ pub enum OfRuntime {
     RocrVisibleDevices,
     HipVisibleDevices,
     CudaVisibleDevices,
-    GpuDeviceOrdinal,
     DirectDispatch,
     ReverseCopyDirection,
 }
@@ -36,7 +35,6 @@ impl OfRuntime {
             Self::RocrVisibleDevices => "ROCR_VISIBLE_DEVICES",
             Self::HipVisibleDevices => "HIP_VISIBLE_DEVICES",
             Self::CudaVisibleDevices => "CUDA_VISIBLE_DEVICES",
-            Self::GpuDeviceOrdinal => "GPU_DEVICE_ORDINAL",
             Self::DirectDispatch => "AMD_DIRECT_DISPATCH",
             Self::ReverseCopyDirection => "HSA_REV_COPY_DIR",
         };

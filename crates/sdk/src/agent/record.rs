@@ -6,6 +6,7 @@ use std::ffi::{CString, c_char, c_void};
 use wavetap_abi::sdk::*;
 
 use super::topology::{Node, Properties};
+use super::visibility;
 
 #[repr(transparent)]
 pub(crate) struct Agent(rocprofiler_agent_v0_t);
@@ -15,15 +16,16 @@ unsafe impl Sync for Agent {}
 
 impl Agent {
     /// `position` counts all agents before it, and `position_in_type` those of its type.
-    pub(super) fn new(node: &Node, position: usize, position_in_type: usize, visibility: u32) -> Self {
+    pub(super) fn new(node: &Node, position: usize, position_in_type: usize) -> Self {
         let get = |name| node.properties.get(name);
         let per = |total: u32, parts: u32| total.checked_div(parts).unwrap_or(0);
         let is_gpu = node.is_gpu();
         let cu_count =
             if is_gpu { per(get("simd_count"), get("simd_per_cu")) } else { get("cpu_cores_count") };
         let num_shader_banks = per(get("array_count"), get("simd_arrays_per_engine"));
-        // The runtime has these two limits built in.
+        // The runtime has these limits built in.
         let (workgroup_max_size, grid_max_size) = if is_gpu { (1024, u32::MAX) } else { (0, 0) };
+        let (x, y) = if is_gpu { (i32::MAX as u32, u16::MAX.into()) } else { (0, 0) };
         let cube = |side| rocprofiler_dim3_t { x: side, y: side, z: side };
         Self(rocprofiler_agent_v0_t {
             size: size_of::<rocprofiler_agent_v0_t>() as u64,
@@ -73,7 +75,7 @@ impl Agent {
             hive_id: node.properties.wide("hive_id"),
             gpu_id: node.gpu_id.into(),
             workgroup_max_dim: cube(workgroup_max_size),
-            grid_max_dim: cube(grid_max_size),
+            grid_max_dim: rocprofiler_dim3_t { x, y, z: y },
             mem_banks: array(&node.memory_banks, memory_bank),
             caches: array(&node.caches, cache),
             io_links: array(&node.links, link),
@@ -84,9 +86,17 @@ impl Agent {
             node_id: node.number,
             logical_node_id: position as i32,
             logical_node_type_id: position_in_type as i32,
-            runtime_visibility: visibility,
+            runtime_visibility: visibility::ALL,
             uuid: rocprofiler_uuid_t { bytes: u128::from(node.properties.wide("unique_id")).to_le_bytes() },
         })
+    }
+
+    /// A tool may hold on to an agent, so a changed one is a copy.
+    pub(super) fn with_visibility(&'static self, runtime_visibility: u32) -> &'static Self {
+        if runtime_visibility == self.0.runtime_visibility {
+            return self;
+        }
+        Box::leak(Box::new(Self(rocprofiler_agent_v0_t { runtime_visibility, ..self.0 })))
     }
 
     pub fn as_ptr(&self) -> *const c_void {
@@ -107,6 +117,10 @@ impl Agent {
 
     pub(super) fn driver_id(&self) -> Option<u32> {
         Some(self.0.gpu_id as u32).filter(|&id| id != 0)
+    }
+
+    pub(super) fn unique_id(&self) -> u64 {
+        u128::from_le_bytes(self.0.uuid.bytes) as u64
     }
 
     pub(super) fn pci_address(&self) -> (u32, u32) {

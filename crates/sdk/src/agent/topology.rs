@@ -2,7 +2,6 @@
 
 use std::collections::HashMap;
 use std::fs::read_to_string;
-use std::io::ErrorKind;
 use std::path::Path;
 
 use wavetap_hsa_intercept::AgentFacts;
@@ -52,6 +51,22 @@ impl Node {
         self.properties.get("simd_count") > 0
     }
 
+    /// Before Linux 6.6 an APU could be one node, of which ROCr makes two agents.
+    fn cpu_beside_gpu(&self) -> Option<Self> {
+        (self.is_gpu() && self.properties.get("cpu_cores_count") > 0).then(|| {
+            let of_cpu = self.properties.0.iter().filter(|(name, _)| name.starts_with("cpu_"));
+            let properties = Properties(of_cpu.map(|(name, &value)| (name.clone(), value)).collect());
+            let name = cpu_model().unwrap_or_default();
+            Self { number: self.number, product_name: name.clone(), name, properties, ..Self::default() }
+        })
+    }
+
+    /// ROCr passes over a GPU whose render node is missing or refused, as a container's may be.
+    pub fn can_be_opened(&self) -> bool {
+        let minor = self.properties.get("drm_render_minor");
+        wavetap_preload::devices::may_open(Path::new(&format!("/dev/dri/renderD{minor}")))
+    }
+
     pub fn from_runtime(facts: &AgentFacts) -> Self {
         let units = u64::from(facts.compute_units.max(1));
         let properties = match facts.is_gpu {
@@ -84,11 +99,14 @@ pub(super) fn read(root: &Path) -> Result<Vec<Node>, String> {
         let folder = root.join(format!("nodes/{number}"));
         let file = folder.join("properties");
         match read_to_string(&file) {
-            Ok(text) => nodes.extend(read_node(&folder, number, Properties::parse(&text))),
+            Ok(text) => {
+                let node = read_node(&folder, number, Properties::parse(&text));
+                nodes.extend(node.as_ref().and_then(Node::cpu_beside_gpu).into_iter().chain(node));
+            }
             Err(error) => {
                 problem.get_or_insert_with(|| format!("cannot read {}: {error}", file.display()));
                 // A container's rules refuse the nodes of other people's GPUs, and later ones follow.
-                if error.kind() != ErrorKind::PermissionDenied || !folder.exists() {
+                if error.raw_os_error() != Some(libc::EPERM) {
                     break;
                 }
             }
@@ -183,6 +201,17 @@ mod tests {
             nodes[1].memory_banks.iter().map(|bank| bank.wide("size_in_bytes")).collect::<Vec<_>>(),
             [64 << 30, 0]
         );
+    }
+
+    #[test]
+    fn a_node_with_cores_and_compute_units_is_a_cpu_and_a_gpu() {
+        let root = tempfile::tempdir().unwrap();
+        std::fs::create_dir_all(root.path().join("nodes/0")).unwrap();
+        let raven = "cpu_cores_count 8\nsimd_count 44\ngfx_target_version 90002\n";
+        std::fs::write(root.path().join("nodes/0/properties"), raven).unwrap();
+        let [cpu, gpu] = &read(root.path()).unwrap()[..] else { panic!("not two agents") };
+        assert_eq!((cpu.number, cpu.is_gpu(), cpu.properties.get("cpu_cores_count")), (0, false, 8));
+        assert_eq!((gpu.number, gpu.is_gpu(), gpu.name.as_str()), (0, true, "gfx902"));
     }
 
     #[test]

@@ -61,6 +61,11 @@ export! {
         watcher.map(clocks::watch).ok_or(INVALID_ARGUMENT)
     }
 
+    // Likewise in no header: an agent's description says whether HIP has it, but not under which number.
+    fn wavetap_query_hip_device(agent: u64, device: *mut u32) {
+        Out::required(device)?.set(agent::hip_device(agent).ok_or(ROCPROFILER_STATUS_ERROR_AGENT_NOT_FOUND)?)
+    }
+
     fn wavetap_query_timestamp_error(end_timestamp: u64, error_ns: *mut u64) {
         let error_ns = Out::required(error_ns)?;
         error_ns.set(wavetap_hsa_intercept::timestamp_error_ns(end_timestamp).ok_or(INVALID_ARGUMENT)?)
