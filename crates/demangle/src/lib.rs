@@ -1,5 +1,7 @@
 //! C++ symbols as names. A symbol refers back to its own parts, so 200 bytes can spell gigabytes.
 
+mod spelling;
+
 use std::fmt;
 
 use cpp_demangle::{DemangleOptions, Symbol};
@@ -24,7 +26,7 @@ fn demangle(symbol: &[u8], options: DemangleOptions) -> Option<String> {
     }
     let mut name = Bounded(String::new());
     Symbol::new(symbol).ok()?.structured_demangle(&mut name, &options).ok()?;
-    Some(name.0)
+    Some(spelling::respell(&name.0))
 }
 
 struct Bounded(String);
@@ -32,6 +34,33 @@ struct Bounded(String);
 impl fmt::Write for Bounded {
     fn write_str(&mut self, text: &str) -> fmt::Result {
         if self.0.len() + text.len() > LONGEST { Err(fmt::Error) } else { self.0.write_str(text) }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn literals_and_empty_packs_are_spelled_as_cxxfilt_spells_them() {
+        for (symbol, expected) in [
+            ("_Z3redILj128EEvPd", "void red<128u>(double*)"),
+            ("_Z1fILln3ELm2ELx4ELy5ELi6ELs7ELb1EEvl", "void f<-3l, 2ul, 4ll, 5ull, 6, (short)7, true>(long)"),
+            ("_Z1fPFvjEm", "f(void (*)(unsigned int), unsigned long)"),
+            ("_Z1fIiJEEvT_DpT0_", "void f<int>(int)"),
+            ("_Z1f1AIiJEE", "f(A<int>)"),
+        ] {
+            assert_eq!(signature(symbol.as_bytes()).unwrap(), expected);
+        }
+    }
+
+    /// Clang 18 and later add the parameter's own type, as for `enable_if_t<…, int> = 0` and `auto`.
+    #[test]
+    fn a_template_parameter_of_a_dependent_type_is_understood() {
+        let symbol =
+            b"_Z4condIiTnNSt9enable_ifIXaagtstT_Li2Esr3std11is_integralIS1_EE5valueEiE4typeELi0EEvS1_";
+        assert_eq!(signature(symbol).unwrap(), "void cond<int, 0>(int)");
+        assert_eq!(name(b"_Z3valITnDaLln3EEvv").unwrap(), "val<-3l>");
     }
 }
 
