@@ -28,7 +28,7 @@ pub struct Arguments {
 /// The virtual GPU's flags. One that is left out leaves its variable as it was inherited.
 #[derive(Debug, Default, Args)]
 pub struct Device {
-    /// Number of gfx90a GPUs, 1 to 16 [default: 2]
+    /// Number of GPUs, 1 to 16 [default: 2]
     #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = checked(variable::GPUS))]
     gpus: Option<String>,
     /// How fast the GPU clocks run against the host's, in parts per million [default: 0]
@@ -97,6 +97,33 @@ pub struct Device {
     /// The Nth launch of the kernels whose name contains NAME never starts, and its queue stops; may be repeated
     #[arg(long, value_name = "NAME=N", value_parser = checked(variable::STUCK))]
     stuck: Vec<String>,
+    /// The kind of GPU: gfx90a, or without execution gfx942, gfx1100 or gfx1201 [default: gfx90a]
+    #[arg(long, value_name = "NAME", value_parser = checked(variable::CHIP))]
+    chip: Option<String>,
+    /// Number of CPU nodes, 1 to 8 [default: 1]
+    #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = checked(variable::SOCKETS))]
+    sockets: Option<String>,
+    /// Every N GPUs are partitions of one card, 1 to 8 [default: 1]
+    #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = checked(variable::PARTITIONS))]
+    partitions: Option<String>,
+    /// GPUs whose files are refused, as by a container's device rules
+    #[arg(long, value_name = "N,...", value_parser = checked(variable::FORBIDDEN))]
+    forbidden: Option<String>,
+    /// GPUs that are in the topology and missing from /dev/dri
+    #[arg(long, value_name = "N,...", value_parser = checked(variable::NO_RENDER_NODE))]
+    no_render_node: Option<String>,
+    /// GPUs of a kind that no runtime knows
+    #[arg(long, value_name = "N,...", value_parser = checked(variable::UNSUPPORTED))]
+    unsupported: Option<String>,
+    /// Add a neural processor, which ROCm 7 lists as an agent and which runs nothing
+    #[arg(long)]
+    npu: bool,
+    /// A queue sees new packets only after its doorbell is rung
+    #[arg(long)]
+    need_doorbells: bool,
+    /// Accept the extended dispatch packets of GPUs with clusters
+    #[arg(long)]
+    extended_dispatch: bool,
 }
 
 /// Accepts the values that the device accepts for `variable`.
@@ -169,6 +196,15 @@ impl Device {
             (variable::JITTER_NS, self.jitter_ns.clone()),
             (variable::REORDER_NS, self.reorder_ns.clone()),
             (variable::EARLY_START_NS, self.early_start_ns.clone()),
+            (variable::CHIP, self.chip.clone()),
+            (variable::SOCKETS, self.sockets.clone()),
+            (variable::PARTITIONS, self.partitions.clone()),
+            (variable::FORBIDDEN, self.forbidden.clone()),
+            (variable::NO_RENDER_NODE, self.no_render_node.clone()),
+            (variable::UNSUPPORTED, self.unsupported.clone()),
+            (variable::NPU, switch(self.npu)),
+            (variable::NEED_DOORBELLS, switch(self.need_doorbells)),
+            (variable::EXTENDED_DISPATCH, switch(self.extended_dispatch)),
         ];
         values.into_iter().filter_map(|(name, value)| Some((name, value?))).collect()
     }

@@ -1,11 +1,15 @@
 //! The virtual GPU's settings. The command checks its flags with the parser that the device reads
 //! its variables with, so the two accept the same values and refuse the rest in the same words.
 
+mod machine;
+
 use std::ffi::OsString;
 use std::fmt;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::str::FromStr;
+
+pub use machine::{Chip, GpuList, Machine};
 
 /// The names of the environment variables.
 pub mod variable {
@@ -24,6 +28,7 @@ pub mod variable {
         HARSH GPUS SEED THREAD NO_EXECUTE WORKERS KERNEL_NS RENDEZVOUS
         DRIFT_PPM OFFSET_NS TICK_KHZ WANDER_PPM WANDER_PERIOD_NS STEP_NS STEP_PERIOD_NS SAMPLE_NS SAMPLE_STALL_NS
         JITTER_NS REORDER_NS EARLY_START_NS STUCK NO_TIMESTAMPS
+        CHIP SOCKETS PARTITIONS FORBIDDEN NO_RENDER_NODE UNSUPPORTED NPU NEED_DOORBELLS EXTENDED_DISPATCH
     }
 }
 
@@ -89,6 +94,10 @@ pub struct Settings {
     pub early_start_ns: u64,
     /// Which launch of these kernels, counted from 1, never starts.
     pub stuck: Vec<Rule>,
+    pub machine: Machine,
+    /// A queue looks at its write index only when its doorbell has been rung.
+    pub need_doorbells: bool,
+    pub extended_dispatch: bool,
 }
 
 impl Default for Settings {
@@ -117,6 +126,9 @@ impl Default for Settings {
             reorder_ns: 1000,
             early_start_ns: 0,
             stuck: Vec::new(),
+            machine: Machine::default(),
+            need_doorbells: false,
+            extended_dispatch: false,
         }
     }
 }
@@ -153,6 +165,19 @@ impl Settings {
             let reason = format!("expected at most half the steps' period, {longest_step}, either way");
             return Err(Error { variable: variable::STEP_NS, value: settings.step_ns.to_string(), reason });
         }
+        let Machine { chip, forbidden, no_render_node, unsupported, .. } = settings.machine;
+        for (variable, list) in [
+            (variable::FORBIDDEN, forbidden),
+            (variable::NO_RENDER_NODE, no_render_node),
+            (variable::UNSUPPORTED, unsupported),
+        ] {
+            if let Some(gpu) = list.highest().filter(|&gpu| gpu >= settings.gpus) {
+                let reason = format!("expected a GPU's number, from 0 to {}", settings.gpus - 1);
+                return Err(Error { variable, value: gpu.to_string(), reason });
+            }
+        }
+        // The interpreter knows no other instruction set.
+        settings.no_execute |= chip != Chip::Gfx90a;
         Ok(settings)
     }
 
@@ -179,6 +204,15 @@ impl Settings {
             variable::JITTER_NS => self.jitter_ns = whole(value, 0..=MAX_DELAY_NS)?,
             variable::EARLY_START_NS => self.early_start_ns = whole(value, 0..=MAX_DELAY_NS)?,
             variable::REORDER_NS => self.reorder_ns = whole(value, 0..=MAX_DELAY_NS)?,
+            variable::CHIP => self.machine.chip = Chip::parse(value)?,
+            variable::SOCKETS => self.machine.sockets = whole(value, 1..=machine::MAX_SOCKETS)?,
+            variable::PARTITIONS => self.machine.partitions = whole(value, 1..=machine::MAX_PARTITIONS)?,
+            variable::FORBIDDEN => self.machine.forbidden = GpuList::parse(value)?,
+            variable::NO_RENDER_NODE => self.machine.no_render_node = GpuList::parse(value)?,
+            variable::UNSUPPORTED => self.machine.unsupported = GpuList::parse(value)?,
+            variable::NPU => self.machine.npu = switch(value)?,
+            variable::NEED_DOORBELLS => self.need_doorbells = switch(value)?,
+            variable::EXTENDED_DISPATCH => self.extended_dispatch = switch(value)?,
             variable::HARSH => {
                 if switch(value)? {
                     HARSH_VALUES.iter().try_for_each(|(variable, value)| self.set(variable, value))?;
@@ -310,6 +344,12 @@ mod tests {
             (STEP_NS, "-500000001"),
             (STEP_PERIOD_NS, "0"),
             (STUCK, "a=0"),
+            (CHIP, "gfx900"),
+            (SOCKETS, "0"),
+            (PARTITIONS, "9"),
+            (FORBIDDEN, "0,2"),
+            (NO_RENDER_NODE, "16"),
+            (UNSUPPORTED, "0,"),
         ];
         for (variable, value) in bad {
             assert_eq!(read(variable, value).unwrap_err().variable, variable, "{value}");

@@ -1,6 +1,11 @@
 //! Which GPU, and what all of them are.
 
-pub const DEVICE_ID: u32 = 0x740f;
+mod chip;
+
+use wavetap_vgpu_settings::Machine;
+
+pub use self::chip::Facts;
+
 pub const VRAM_BYTES: u64 = 64 << 30;
 pub const ADDRESS_LIMIT: u64 = 1 << 47;
 /// The first and last address of LDS, of scratch and of all other memory.
@@ -29,6 +34,13 @@ impl Gpu {
     /// KFD's `gpu_id`.
     pub fn id(self) -> u32 {
         FIRST_ID + u32::from(self.0)
+    }
+
+    pub fn facts(self, machine: &Machine) -> Facts {
+        match machine.unsupported.contains(self.index()) {
+            true => Facts::UNSUPPORTED,
+            false => Facts::of(machine.chip).partition(machine.partitions as u64),
+        }
     }
 
     pub fn render_minor(self) -> u32 {

@@ -7,10 +7,9 @@ use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 
 use super::message::{Message, Operation, pair};
 use super::socket;
-use crate::Errno;
 use crate::events::Exception;
 use crate::gpu::{APERTURES, Gpu};
-use crate::topology::property;
+use crate::{Errno, settings, topology};
 
 /// Sets of exceptions, in which code N is bit N-1.
 pub mod mask {
@@ -232,7 +231,9 @@ impl QueueEntry {
 
 /// `kfd_dbg_device_info_entry`.
 fn device_words(gpu: Gpu, raised: u64) -> [u64; DEVICE_ENTRY_WORDS] {
-    let both = |low, high| property(gpu, low) | property(gpu, high) << 32;
+    let machine = settings().map(|settings| settings.machine).unwrap_or_default();
+    let property = |name| topology::property(gpu, &machine, name);
+    let both = |low, high| property(low) | property(high) << 32;
     let [[lds, lds_limit], [scratch, scratch_limit], [gpuvm, gpuvm_limit]] = APERTURES;
     [
         raised,
@@ -242,10 +243,10 @@ fn device_words(gpu: Gpu, raised: u64) -> [u64; DEVICE_ENTRY_WORDS] {
         scratch_limit,
         gpuvm,
         gpuvm_limit,
-        u64::from(gpu.id()) | property(gpu, "location_id") << 32,
+        u64::from(gpu.id()) | property("location_id") << 32,
         both("vendor_id", "device_id"),
         // The revision is 0, and the board is the chip maker's own.
-        property(gpu, "vendor_id") << 32,
+        property("vendor_id") << 32,
         both("device_id", "fw_version"),
         both("gfx_target_version", "simd_count"),
         both("max_waves_per_simd", "array_count"),

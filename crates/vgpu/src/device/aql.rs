@@ -13,6 +13,7 @@ use std::collections::{BinaryHeap, VecDeque};
 use wavetap_preload::time::now_ns;
 
 use super::compute::{Descriptor, Ended, Launch, Pipe, Plan, Raised, Refusal, Shape};
+use super::doorbell::Doorbell;
 use super::jitter::Jitter;
 use super::kernels::{Dispatch, Name, Progress, Run};
 use super::memory::Fault;
@@ -57,6 +58,7 @@ enum Open {
 pub struct AqlQueue {
     id: QueueId,
     ring: Ring,
+    doorbell: Doorbell,
     jitter: Jitter,
     /// The index of `slots[0]`.
     read_index: u64,
@@ -77,10 +79,11 @@ pub struct AqlQueue {
 }
 
 impl AqlQueue {
-    pub fn new(id: QueueId, ring: Ring, jitter: Jitter) -> Self {
+    pub fn new(id: QueueId, ring: Ring, doorbell: Doorbell, jitter: Jitter) -> Self {
         Self {
             id,
             ring,
+            doorbell,
             jitter,
             read_index: 0,
             slots: VecDeque::new(),
@@ -148,7 +151,8 @@ impl AqlQueue {
     }
 
     fn fetch(&mut self, chip: &Chip<'_>) -> Result<bool, Fault> {
-        let written = chip.memory.span(self.ring.write_index, queue_record::WHAT)?.load64(0)?;
+        let load = || chip.memory.span(self.ring.write_index, queue_record::WHAT)?.load64(0);
+        let written = self.doorbell.write_index(load)?;
         let room = (self.ring.bytes / PACKET_BYTES).min((self.started + READ_AHEAD) as u64);
         let known = self.slots.len();
         let unread = self.read_index + known as u64..written.min(self.read_index + room);
@@ -189,6 +193,14 @@ impl AqlQueue {
             return Ok(false);
         }
         let index = self.read_index + self.started as u64;
+        if chip.extended_dispatch && self.slot(index).packet.is_extended_dispatch() {
+            let slot = self.slot(index);
+            if !slot.packet.may_launch(chip.memory)? {
+                return Ok(false);
+            }
+            start_ns = start_ns.max(now_ns());
+            slot.packet = slot.packet.without_clusters();
+        }
         let packet = self.slot(index).packet;
         let kind =
             packet.kind().ok_or_else(|| self.refuse(index, Refusal::Format { header: packet.header() }))?;

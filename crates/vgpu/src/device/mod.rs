@@ -6,6 +6,7 @@
 mod aql;
 mod compute;
 mod debug;
+mod doorbell;
 mod jitter;
 mod kernels;
 mod memory;
@@ -20,6 +21,7 @@ mod truth;
 
 use std::collections::BTreeMap;
 use std::fmt;
+use std::sync::atomic::AtomicU64;
 use std::time::Duration;
 
 use wavetap_preload::report;
@@ -34,6 +36,7 @@ pub use self::truth::TruthFile;
 use self::aql::AqlQueue;
 use self::compute::{Compute, Effort, Raised};
 use self::debug::Debugging;
+use self::doorbell::Doorbell;
 use self::jitter::Jitter;
 use self::kernels::Kernels;
 use self::memory::{Fault, Memory, PageTable, Problem};
@@ -50,7 +53,7 @@ use crate::gpu::{Gpu, GpuSet};
 use crate::host::Crew;
 
 /// One page of doorbells has room for this many.
-const MAX_QUEUES: u32 = 1024;
+pub const MAX_QUEUES: u32 = 1024;
 
 /// What the device shares with the driver.
 #[derive(Clone, Copy, Debug)]
@@ -114,6 +117,7 @@ struct Chip<'a> {
     writes_ticks: bool,
     early_start_ns: u64,
     executes: bool,
+    extended_dispatch: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -246,13 +250,17 @@ impl Device {
         gpu: Gpu,
         kind: QueueKind,
         ring: Ring,
+        doorbells: Option<&'static [AtomicU64]>,
         active: bool,
     ) -> Result<u32, Errno> {
         let doorbell = (0..MAX_QUEUES).find(|id| !self.queues.contains_key(id)).ok_or(Errno(libc::ENOMEM))?;
         let id = QueueId { gpu, number: self.queues_made, doorbell };
         let jitter = Jitter::new(self.parts.settings, id.number);
         let engine = match kind {
-            QueueKind::Aql => Engine::Aql(Box::new(AqlQueue::new(id, ring, jitter))),
+            QueueKind::Aql => {
+                let doorbell = Doorbell::new(doorbells.map(|registers| &registers[doorbell as usize]));
+                Engine::Aql(Box::new(AqlQueue::new(id, ring, doorbell, jitter)))
+            }
             QueueKind::Sdma => Engine::Sdma(SdmaQueue::new(id, ring, jitter)),
         };
         let queue = Queue { id, active, halted: false, is_suspended: false, is_doomed: false, ring, engine };
@@ -318,6 +326,7 @@ impl Device {
                 clock: self.clock,
                 writes_ticks: !self.parts.settings.no_timestamps,
                 early_start_ns: self.parts.settings.early_start_ns,
+                extended_dispatch: self.parts.settings.extended_dispatch,
                 executes: !self.parts.settings.no_execute,
             };
             let outcome = match &mut queue.engine {

@@ -61,6 +61,28 @@ impl Packet {
         }
     }
 
+    pub fn is_extended_dispatch(&self) -> bool {
+        matches!(self.0, [0, _, 3, ..])
+    }
+
+    /// Whether the signal that an extended dispatch waits for is 0.
+    pub fn may_launch(&self, memory: Memory<'_>) -> Result<bool, Fault> {
+        let signal = Signal::at(memory, self.word(6), "a dispatch's dependency")?;
+        Ok(signal.map(Signal::value).transpose()?.unwrap_or(0) == 0)
+    }
+
+    /// The plain dispatch with the workgroups of an extended one, which counts clusters of them.
+    pub fn without_clusters(&self) -> Self {
+        let mut plain = *self;
+        (plain.0[0], plain.0[2], plain.0[3]) = (2, self.0[3], 0);
+        let clusters = [self.grid()[0], self.grid()[1] & 0xffff, self.grid()[1] >> 16];
+        for (axis, size) in plain.0[12..24].chunks_mut(4).enumerate() {
+            let items_in_cluster = u32::from(self.0[20 + axis]) * self.workgroup()[axis];
+            size.copy_from_slice(&clusters[axis].wrapping_mul(items_in_cluster).to_le_bytes());
+        }
+        plain
+    }
+
     /// Whether the packet starts only when all before it have finished.
     pub fn has_barrier_bit(&self) -> bool {
         self.header() & BARRIER_BIT != 0

@@ -16,6 +16,7 @@ const POLL: u8 = 8;
 const ATOMIC_ADD: u8 = 10;
 const FILL: u8 = 11;
 const TIMESTAMP: u8 = 13;
+const CACHE_CONTROL: u8 = 17;
 const LINEAR: u8 = 0;
 const RECTANGLE: u8 = 4;
 
@@ -162,6 +163,8 @@ impl SdmaQueue {
                 let bytes = (command.field(4, 2, 20) + 1) * 4;
                 memory.fill(command.pair(1), bytes, &command.0[3].to_le_bytes()).map(|()| 5)?
             }
+            // Radeons need their caches flushed around a copy.
+            (CACHE_CONTROL, _) => 5,
             (TIMESTAMP, _) if !chip.writes_ticks => 3,
             (TIMESTAMP, _) => {
                 store("a copy's timestamp", Operation::Store64(chip.clock.tick(memory.gpu, now_ns())))

@@ -64,9 +64,13 @@ impl Backing {
         system::identity(fd) == self.identity
     }
 
+    pub fn map(&self, offset: u64, bytes: u64) -> io::Result<Pages> {
+        Pages::map(&self.file, offset, bytes)
+    }
+
     /// Maps the buffer whose description is at `offset`.
     pub fn take(&self, offset: u64, bytes: u64) -> io::Result<Storage> {
-        let pages = Pages::map(&self.file, offset, PAGE_BYTES + bytes)?;
+        let pages = self.map(offset, PAGE_BYTES + bytes)?;
         Ok(Storage { pages, offset, file: self.identity, foreign: None })
     }
 

@@ -22,18 +22,18 @@ use parking_lot::Mutex;
 use wavetap_preload::thread::Bell;
 use wavetap_preload::time::now_ns;
 use wavetap_preload::{constructor, report};
-use wavetap_vgpu_settings::Settings;
+use wavetap_vgpu_settings::{MAX_GPUS, Settings};
 
 pub use self::backing::Metadata;
 pub use self::request::Request;
-pub use self::system::memory_file;
+pub use self::system::{identity, memory_file};
 
 use self::abi::{event_kind, queue_kind, wait_result};
 use self::backing::Backing;
 use self::buffers::{Buffers, Source};
 use self::debug::Targets;
 use self::render::Render;
-use self::system::PerProcess;
+use self::system::{Pages, PerProcess};
 use crate::clock::Clock;
 use crate::device::{self, Device, Mapping, QueueKind, Ring, SaveArea, TruthFile};
 use crate::events::{Events, Kind, Wait};
@@ -63,6 +63,7 @@ pub struct Driver {
     render: Mutex<Render>,
     buffers: Mutex<Buffers>,
     clock_samples: AtomicU64,
+    doorbells: [OnceCell<Pages>; MAX_GPUS],
     /// Started when the chip is first needed: a process that only reads clocks has none.
     host: OnceCell<Host>,
     released: Bell,
@@ -93,6 +94,7 @@ impl Driver {
             render: Mutex::default(),
             buffers: Mutex::new(Buffers::new()),
             clock_samples: AtomicU64::new(0),
+            doorbells: Default::default(),
             host: OnceCell::new(),
             released: Bell::new(),
             posted: OnceCell::new(),
@@ -223,9 +225,16 @@ impl Driver {
         // A runtime older than the debug interface has not announced itself.
         self.posted.get_or_try_init(|| self.meet_debuggers())?;
         let active = has_share(request.percentage);
-        request.id = self.on_device(|device| device.create_queue(gpu, kind, ring, active))?;
+        let doorbells = self.settings.need_doorbells.then(|| self.doorbells(gpu)).transpose()?;
+        request.id = self.on_device(|device| device.create_queue(gpu, kind, ring, doorbells, active))?;
         request.doorbell_offset = buffers::doorbell_page(gpu.index()) + u64::from(request.id) * 8;
         Ok(())
+    }
+
+    /// The registers that the runtime maps, one for each queue id.
+    fn doorbells(&self, gpu: Gpu) -> Result<&[AtomicU64], Errno> {
+        let map = || self.backing.map(buffers::doorbell_page(gpu.index()), u64::from(device::MAX_QUEUES) * 8);
+        Ok(self.doorbells[gpu.index()].get_or_try_init(map)?.words())
     }
 
     fn update_queue(&'static self, request: &mut abi::UpdateQueue) -> Result<(), Errno> {

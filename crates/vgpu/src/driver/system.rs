@@ -108,6 +108,11 @@ impl Pages {
         unsafe { &*(self.address as *const _) }
     }
 
+    pub fn words(&self) -> &[AtomicU64] {
+        // SAFETY: as for the first page.
+        unsafe { std::slice::from_raw_parts(self.address as *const _, self.bytes / size_of::<u64>()) }
+    }
+
     /// Turns this part of the file into a hole, for all who map it.
     pub fn discard(&self) {
         // SAFETY: the mapping is this value's own, and zeros are valid in `first_page`.

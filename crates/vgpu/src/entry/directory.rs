@@ -45,7 +45,7 @@ impl Listing {
     }
 
     fn open(path: &str) -> Result<*mut DIR, Errno> {
-        let count = topology_of(settings()?.gpus).numbered_entries(path).ok_or(Errno(libc::ENOENT))?;
+        let count = topology_of(settings()?).numbered_entries(path).ok_or(Errno(libc::ENOENT))?;
         // SAFETY: the path is a C string.
         let stream = unsafe { opendir(c"/".as_ptr()) };
         if stream.is_null() {

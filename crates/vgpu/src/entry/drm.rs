@@ -12,7 +12,7 @@ use wavetap_preload::boundary;
 
 use super::files::Node;
 use crate::driver::Driver;
-use crate::gpu::{DEVICE_ID, Gpu};
+use crate::gpu::{Facts, Gpu};
 use crate::{Errno, settings};
 
 /// libdrm returns a negated error code.
@@ -26,6 +26,10 @@ pub fn status(body: impl FnOnce(&'static Driver) -> Result<(), Errno>) -> c_int 
 
 pub fn gpu_of(device: usize) -> Result<Gpu, Errno> {
     Gpu::all(settings()?.gpus).find(|gpu| gpu.id() as usize == device).ok_or(Errno(libc::ENODEV))
+}
+
+fn facts_of(device: usize) -> Result<Facts, Errno> {
+    Ok(gpu_of(device)?.facts(&settings()?.machine))
 }
 
 #[unsafe(no_mangle)]
@@ -72,8 +76,8 @@ extern "C" fn amdgpu_device_get_fd(device: usize) -> c_int {
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn amdgpu_get_marketing_name(_device: *mut c_void) -> *const c_char {
-    c"Virtual gfx90a".as_ptr()
+extern "C" fn amdgpu_get_marketing_name(device: usize) -> *const c_char {
+    facts_of(device).map_or(std::ptr::null(), |facts| facts.product.as_ptr())
 }
 
 /// The start of `struct amdgpu_gpu_info`, as far as the runtimes read it.
@@ -88,13 +92,11 @@ struct GpuInfo {
 }
 
 #[unsafe(no_mangle)]
-unsafe extern "C" fn amdgpu_query_gpu_info(_device: *mut c_void, info: *mut GpuInfo) -> c_int {
-    const FAMILY_AI: u32 = 141;
+unsafe extern "C" fn amdgpu_query_gpu_info(device: usize, info: *mut GpuInfo) -> c_int {
     let Some(info) = NonNull::new(info) else { return -libc::EINVAL };
-    let Ok(counter_khz) = settings().map(|settings| settings.tick_khz) else { return -libc::ENODEV };
+    let (Ok(facts), Ok(settings)) = (facts_of(device), settings()) else { return -libc::ENODEV };
+    let (asic_id, family_id, counter_khz) = (facts.device_id, facts.family, settings.tick_khz);
     // SAFETY: it isn't null, so the caller promised room for the whole structure.
-    unsafe {
-        info.write(GpuInfo { asic_id: DEVICE_ID, family_id: FAMILY_AI, counter_khz, ..GpuInfo::default() })
-    };
+    unsafe { info.write(GpuInfo { asic_id, family_id, counter_khz, ..GpuInfo::default() }) };
     0
 }

@@ -3,14 +3,15 @@
 //! # Safety
 //! Each export has the contract of libc's function of that name.
 
-use std::ffi::{c_char, c_int};
+use std::ffi::{c_char, c_int, c_void};
 use std::os::fd::{AsRawFd, IntoRawFd, OwnedFd};
 use std::os::unix::fs::FileExt;
 use std::ptr;
 
 use libc::{FILE, mode_t};
+use wavetap_vgpu_settings::Settings;
 
-use super::{answer, text};
+use super::{answer, npu, text};
 use crate::driver::{Driver, memory_file};
 use crate::gpu::Gpu;
 use crate::topology::{self, Topology};
@@ -26,35 +27,44 @@ pub enum Node<'a> {
     Topology(&'a str),
     /// rocminfo 7 reads this to see whether the driver is loaded.
     ModuleState,
+    Npu,
+    NpuFile(&'static str),
 }
 
 impl<'a> Node<'a> {
-    fn at(path: &'a str) -> Option<Self> {
+    pub fn at(path: &'a str) -> Option<Self> {
         match path {
             "/dev/kfd" => Some(Self::Kfd),
             "/sys/module/amdgpu/initstate" => Some(Self::ModuleState),
-            _ => match path.strip_prefix("/dev/dri/renderD") {
-                Some(minor) => Some(Self::Render { minor: minor.parse().ok()? }),
-                None => topology::relative(path).map(Self::Topology),
+            npu::NODE => has_npu().then_some(Self::Npu),
+            _ => match (path.strip_prefix("/dev/dri/renderD"), npu::file(path)) {
+                (Some(minor), _) => Some(Self::Render { minor: minor.parse().ok()? }),
+                (_, Some(text)) => has_npu().then_some(Self::NpuFile(text)),
+                _ => topology::relative(path).map(Self::Topology),
             },
         }
     }
 
     pub fn open(self) -> Result<OwnedFd, Errno> {
-        let gpus = settings()?.gpus;
-        let missing = Errno(libc::ENOENT);
         match self {
             Self::Kfd => Driver::open(None),
-            Self::Render { minor } => {
-                Driver::open(Some(Gpu::all(gpus).find(|gpu| gpu.render_minor() == minor).ok_or(missing)?))
+            Self::Render { minor } => Driver::open(Some(gpu_of_node(minor)?)),
+            Self::Topology(path) => {
+                let topology = topology_of(settings()?);
+                let text = topology.file(path).ok_or(Errno(libc::ENOENT))?;
+                if topology.is_forbidden(path) { Err(Errno(libc::EPERM)) } else { file_holding(&text) }
             }
-            Self::Topology(path) => file_holding(&topology_of(gpus).file(path).ok_or(missing)?),
-            Self::ModuleState => file_holding("live\n"),
+            Self::ModuleState => settings().and_then(|_| file_holding("live\n")),
+            Self::Npu => npu::open(),
+            Self::NpuFile(text) => file_holding(text),
         }
     }
 
     fn open_stream(self) -> Result<*mut FILE, Errno> {
-        let fd = self.open()?;
+        let fd = match (self, self.open()) {
+            (Self::Topology(_), Err(Errno(libc::EPERM))) => return unreadable_stream(),
+            (_, fd) => fd?,
+        };
         // SAFETY: the descriptor is open, and the mode is a C string.
         let stream = unsafe { libc::fdopen(fd.as_raw_fd(), c"r".as_ptr()) };
         if stream.is_null() {
@@ -65,11 +75,42 @@ impl<'a> Node<'a> {
     }
 }
 
-pub fn topology_of(gpus: usize) -> Topology {
+fn has_npu() -> bool {
+    settings().is_ok_and(|settings| settings.machine.npu)
+}
+
+/// The GPU behind a render node that the process may open.
+pub fn gpu_of_node(minor: u32) -> Result<Gpu, Errno> {
+    let Settings { gpus, machine, .. } = settings()?;
+    match Gpu::all(*gpus).find(|gpu| gpu.render_minor() == minor) {
+        Some(gpu) if machine.no_render_node.contains(gpu.index()) => Err(Errno(libc::ENOENT)),
+        Some(gpu) if machine.forbidden.contains(gpu.index()) => Err(Errno(libc::EPERM)),
+        gpu => gpu.ok_or(Errno(libc::ENOENT)),
+    }
+}
+
+/// The driver refuses a forbidden node's file only when it is read, and the runtimes depend on that.
+fn unreadable_stream() -> Result<*mut FILE, Errno> {
+    type Read = extern "C" fn(*mut c_void, *mut c_char, usize) -> isize;
+    /// `cookie_io_functions_t`. Each function may be null.
+    #[repr(C)]
+    struct Functions(Read, [usize; 3]);
+    unsafe extern "C" {
+        fn fopencookie(cookie: *mut c_void, mode: *const c_char, functions: Functions) -> *mut FILE;
+    }
+    extern "C" fn refuse(_: *mut c_void, _: *mut c_char, _: usize) -> isize {
+        answer(-1, || Err(Errno(libc::EPERM)))
+    }
+    // SAFETY: the mode is a C string, and the one function ignores the cookie.
+    let stream = unsafe { fopencookie(ptr::null_mut(), c"r".as_ptr(), Functions(refuse, [0; 3])) };
+    if stream.is_null() { Err(Errno(libc::ENOMEM)) } else { Ok(stream) }
+}
+
+pub fn topology_of(&Settings { gpus, machine, .. }: &Settings) -> Topology {
     // SAFETY: `sysconf` takes any name.
     let host = |name| unsafe { libc::sysconf(name) }.max(1) as u64;
     let host_bytes = host(libc::_SC_PHYS_PAGES) * host(libc::_SC_PAGESIZE);
-    Topology { gpus, host_cores: host(libc::_SC_NPROCESSORS_ONLN), host_bytes }
+    Topology { gpus, machine, host_cores: host(libc::_SC_NPROCESSORS_ONLN), host_bytes }
 }
 
 fn file_holding(content: &str) -> Result<OwnedFd, Errno> {

@@ -16,6 +16,7 @@ macro_rules! next {
 mod directory;
 mod drm;
 mod files;
+mod npu;
 mod objects;
 mod status;
 mod target_memory;
@@ -60,6 +61,8 @@ pub unsafe extern "C-unwind" fn ioctl(fd: c_int, request: c_ulong, argument: *mu
     match driver::Request::new(request).and_then(|request| Some((request, Driver::behind(fd)?))) {
         // SAFETY: the caller passes the argument that the request describes.
         Some((request, driver)) => answer(-1, || unsafe { request.serve(driver, argument) }),
+        // SAFETY: as above.
+        None if npu::is_behind(fd) => answer(-1, || unsafe { npu::serve(request, argument) }),
         // SAFETY: libc's signature, and the caller's arguments.
         None => unsafe { next!(ioctl: fn(c_int, c_ulong, ...) -> c_int)(fd, request, argument) },
     }

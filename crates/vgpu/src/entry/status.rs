@@ -1,4 +1,5 @@
-//! `stat` and `access` for the topology, which frameworks look for before they load a runtime.
+//! `stat` and `access` for the topology, which frameworks look for before they load a runtime, and
+//! `access` for the render nodes.
 //!
 //! # Safety
 //! Each export has the contract of libc's function of that name.
@@ -7,7 +8,7 @@ use std::ffi::{c_char, c_int};
 
 use libc::mode_t;
 
-use super::files::topology_of;
+use super::files::{Node, gpu_of_node, topology_of};
 use super::{answer, text};
 use crate::{Errno, settings, topology};
 
@@ -16,7 +17,7 @@ const FILE_SIZE: libc::off_t = 4096;
 
 /// The type and permissions of what is at a [`topology::relative`] path.
 fn mode_of(path: &str) -> Result<mode_t, Errno> {
-    let topology = topology_of(settings()?.gpus);
+    let topology = topology_of(settings()?);
     if topology.file(path).is_some() {
         Ok(libc::S_IFREG | 0o444)
     } else if topology.is_folder(path) {
@@ -64,13 +65,14 @@ describers!(stat, stat64, lstat, lstat64);
 #[unsafe(no_mangle)]
 unsafe extern "C-unwind" fn access(path: *const c_char, wanted: c_int) -> c_int {
     // SAFETY: the caller passes a C string.
-    match unsafe { text(path) }.and_then(topology::relative) {
+    match unsafe { text(path) }.and_then(Node::at) {
+        Some(Node::Render { minor }) => answer(-1, || gpu_of_node(minor).map(|_| 0)),
         // `R_OK`, `W_OK` and `X_OK` have the values of the lowest three permission bits.
-        Some(path) => answer(-1, || match wanted & !(mode_of(path)? as c_int) & 0o7 {
+        Some(Node::Topology(path)) => answer(-1, || match wanted & !(mode_of(path)? as c_int) & 0o7 {
             0 => Ok(0),
             _ => Err(Errno(libc::EACCES)),
         }),
         // SAFETY: libc's signature, and the caller's arguments.
-        None => unsafe { next!(access: fn(*const c_char, c_int) -> c_int)(path, wanted) },
+        _ => unsafe { next!(access: fn(*const c_char, c_int) -> c_int)(path, wanted) },
     }
 }
