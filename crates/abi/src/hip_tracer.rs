@@ -25,15 +25,6 @@ pub enum Release {
 }
 
 impl Release {
-    /// The nearest release to this major version.
-    pub const fn of_major(major: u32) -> Release {
-        match major {
-            ..=5 => Release::Hip5,
-            6 => Release::Hip6,
-            7.. => Release::Hip7,
-        }
-    }
-
     /// The size of `hip_api_data_t.args`. After HIP 5.2, the pointer `phase_data` follows it.
     pub const fn arguments_size(self) -> usize {
         match self {

@@ -35,7 +35,7 @@ fn any_bytes_give_an_error_or_an_instruction_that_prints_and_is_inside_the_regis
             decode(Architecture::Gfx90a, &bytes[..size - 1]),
             Err(DecodeError::Truncated { .. })
         ));
-        assert!(instruction.text_at(u64::MAX, |_| None).starts_with(instruction.op.mnemonic()));
+        assert!(instruction.to_string().starts_with(instruction.op.mnemonic()));
         assert!(instruction.registers().all(|(register, _)| !register.to_string().is_empty()));
         instruction.flow(u64::MAX);
         for (operand, _) in instruction.operands() {

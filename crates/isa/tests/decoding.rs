@@ -90,17 +90,6 @@ fn control_flow_is_classified() {
 }
 
 #[test]
-fn only_branch_targets_are_symbolised() {
-    let name = |target: u64| Some(format!("<loop+{}>", target - ADDRESS));
-    assert_eq!(
-        instruction(0xbf84_0002, "s_cbranch_scc0 2").text_at(ADDRESS, name),
-        "s_cbranch_scc0 <loop+12>"
-    );
-    assert_eq!(instruction(0xbf84_0002, "s_cbranch_scc0 2").text_at(ADDRESS, |_| None), "s_cbranch_scc0 2");
-    assert_eq!(instruction(0xbf80_0002, "s_nop 2").text_at(ADDRESS, name), "s_nop 2");
-}
-
-#[test]
 fn scalar_instructions_and_lane_moves_ignore_exec() {
     for (word, text, ignores) in [
         (0x0000_0000_c002_0002, "s_load_dword s0, s[4:5], 0x0", true),
@@ -141,7 +130,7 @@ fn any_bytes_give_an_error_or_an_instruction_inside_the_register_files() {
         let size = usize::from(instruction.size);
         assert_eq!(attempt(word, size), Ok(instruction));
         assert!(matches!(attempt(word, size - 1), Err(DecodeError::Truncated { .. })), "{word:#x}");
-        assert!(instruction.text_at(u64::MAX, |_| None).starts_with(instruction.op.mnemonic()));
+        assert!(instruction.to_string().starts_with(instruction.op.mnemonic()));
         let has_target = matches!(
             instruction.flow(u64::MAX),
             Flow::Branch { .. } | Flow::ConditionalBranch { .. } | Flow::Call { .. }

@@ -37,7 +37,8 @@ impl<'a> Region<'a> {
     }
 
     /// Writable memory that threads can share.
-    pub fn from_atomics(address: u64, words: &'a [AtomicU64]) -> Region<'a> {
+    #[cfg(test)]
+    pub(crate) fn from_atomics(address: u64, words: &'a [AtomicU64]) -> Region<'a> {
         // SAFETY: the words are borrowed, and atomics may be written through a shared reference.
         unsafe { Region::new(address, words.as_ptr().cast_mut().cast(), size_of_val(words) as u64, true) }
     }
@@ -48,7 +49,8 @@ impl<'a> Region<'a> {
         unsafe { Region::new(0, bytes.as_mut_ptr(), bytes.len() as u64, true) }
     }
 
-    pub fn read_only(self) -> Region<'a> {
+    #[cfg(test)]
+    pub(crate) fn read_only(self) -> Region<'a> {
         Region { writable: false, ..self }
     }
 

@@ -253,8 +253,8 @@ impl Wave {
         self.scalar64(sreg::VCC)
     }
 
-    #[inline(always)]
-    pub fn set_vcc(&mut self, mask: u64) {
+    #[cfg(test)]
+    pub(crate) fn set_vcc(&mut self, mask: u64) {
         self.set_scalar64(sreg::VCC, mask);
     }
 
