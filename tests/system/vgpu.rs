@@ -23,6 +23,11 @@ fn hsa_case(runtime: Runtime, source: &str, case: &str) -> Run {
     Run::new(program).arg(case).arg(code_object("vgpu/kernels.cl"))
 }
 
+fn passes_quietly(run: Run) {
+    let outcome = run.succeed();
+    assert!(outcome.reports().is_empty(), "{outcome}");
+}
+
 /// The truth file's rows for one kernel, in the order of completion.
 fn dispatches(outcome: &Outcome, kernel: &str) -> Vec<TruthRow> {
     outcome.truth().into_iter().filter(|row| row.name.strip_suffix(".kd") == Some(kernel)).collect()

@@ -2,7 +2,7 @@
 
 use wavetap_tests::{Run, Runtime, on_each_runtime};
 
-use super::{FOREVER, hsa_case};
+use super::{FOREVER, hsa_case, passes_quietly};
 
 on_each_runtime!(vgpu_only:
     the_device_runs_while_all_of_the_programs_threads_are_stopped,
@@ -16,11 +16,6 @@ on_each_runtime!(vgpu_only:
 
 fn case(runtime: Runtime, name: &str) -> Run {
     hsa_case(runtime, "process.c", name).vgpu_flags([format!("--kernel-ns=stuck={FOREVER}")])
-}
-
-fn passes_quietly(run: Run) {
-    let outcome = run.succeed();
-    assert!(outcome.reports().is_empty(), "{outcome}");
 }
 
 fn the_device_runs_while_all_of_the_programs_threads_are_stopped(runtime: Runtime) {

@@ -2,6 +2,8 @@
 
 use wavetap_tests::{Program, Run, Runtime, code_object, on_each_runtime};
 
+use super::passes_quietly;
+
 on_each_runtime!(vgpu_only:
     a_wave_starts_with_the_registers_that_its_descriptor_asks_for,
     scratch_grows_on_request_and_a_large_grant_is_given_back,
@@ -18,11 +20,6 @@ on_each_runtime!(vgpu_only:
 
 pub fn case(runtime: Runtime, name: &str) -> Run {
     Run::new(Program::new("vgpu/waves.c").build(runtime)).arg(name).arg(code_object("vgpu/waves.cl"))
-}
-
-fn passes_quietly(run: Run) {
-    let outcome = run.succeed();
-    assert!(outcome.reports().is_empty(), "{outcome}");
 }
 
 /// Requires one line, in which `parts` come in order.
