@@ -13,7 +13,12 @@ fn run(case: &str) -> Outcome {
 
 #[test]
 fn each_misuse_has_its_status_and_a_text_that_names_the_cause() {
-    assert_eq!(run("misuse").stderr, "");
+    let stderr = run("misuse").stderr.clone();
+    // One case asks for a pool of an absurd size.
+    assert!(
+        stderr.starts_with("wavetap: roctracer cannot open a pool") && stderr.lines().count() == 1,
+        "{stderr}"
+    );
 }
 
 #[test]
