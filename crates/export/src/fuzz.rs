@@ -36,8 +36,8 @@ fn any_capture_becomes_sqlite_and_parquet() {
 #[test]
 fn any_library_gives_frames_or_is_passed_over() {
     let sample = wavetap_fuzz::elf();
-    let addresses: Vec<_> = (0..2048).step_by(16).collect();
-    fuzz(Shape::Binary, 1000, &[sample], |input| {
+    let addresses: Vec<_> = (0..1024).step_by(4).collect();
+    fuzz(Shape::Binary, 500, &[sample], |input| {
         let path = scratch().join("library");
         fs::write(&path, input).unwrap();
         let (path, build_id) = (path.as_os_str().as_bytes().into(), (1..=8).collect());

@@ -14,7 +14,8 @@ pub fn elf() -> Vec<u8> {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("sample.c"), SOURCE).unwrap();
     let flags = "-g -gz=none -O1 -fPIC -shared -nostdlib -fdebug-prefix-map=/proc/self/cwd=/src -o sample sample.c \
-                 -Wl,-N,--hash-style=both,--build-id=0x0102030405060708,-rpath,/a:/b";
+                 -Wl,-z,noseparate-code,-z,norelro,-z,max-page-size=16,-z,common-page-size=16 \
+                 -Wl,--hash-style=both,--build-id=0x0102030405060708,-rpath,/a:/b";
     let mut compiler = Command::new("cc");
     // The folder's name differs each time, and must not get into the file.
     compiler.args(flags.split(' ')).current_dir(&folder).env("PWD", "/proc/self/cwd");

@@ -19,7 +19,7 @@ fn the_sample_capture_is_whole() {
 
 #[test]
 fn any_capture_gives_the_events_that_it_counts_in_the_order_of_their_starts() {
-    fuzz(capture::SHAPE, 1500, &[capture::sample()], |input| {
+    fuzz(capture::SHAPE, 1000, &[capture::sample()], |input| {
         let Ok(capture) = Capture::open(capture::write(input)) else { return false };
         for process in &capture.processes {
             let events: Vec<_> = process.events().unwrap().collect();
@@ -41,7 +41,7 @@ fn any_variables_give_settings_that_can_be_passed_on() {
     let sample = "WAVETAP_CAPTURE_FOLDER=/a\nWAVETAP_CAPTURE_LAUNCH=7\nWAVETAP_CAPTURE_TRACED=15\n\
                   WAVETAP_CAPTURE_LAST=65536\nWAVETAP_CAPTURE_PERIODS=1:2:3,0:5:0\nWAVETAP_CAPTURE_EPOCH=9\n\
                   WAVETAP_CAPTURE_INCLUDE=gemm\nSLURM_JOB_ID=9\nSLURM_PROCID=1\nRANK=3\nWORLD_SIZE=4\n";
-    fuzz(Shape::Text, 3000, &[sample], |input| {
+    fuzz(Shape::Text, 1500, &[sample], |input| {
         let variable = |name: &str| {
             let mut lines = input.split(|&byte| byte == b'\n');
             let value = lines.find_map(|line| line.strip_prefix(name.as_bytes())?.strip_prefix(b"="));

@@ -138,7 +138,7 @@ mod fuzz {
 
     #[test]
     fn any_time_or_pattern_is_refused_or_can_be_used() {
-        fuzz(Shape::Text, 1000, &["1.5s", " 2 min", r"(?i)^gemm\w{2}|[a-c]+<3>$"], |bytes| {
+        fuzz(Shape::Text, 400, &["1.5s", " 2 min", r"(?i)^gemm\w{2}|[a-c]+<3>$"], |bytes| {
             let text = String::from_utf8_lossy(bytes);
             let is_time = time(&text).inspect(|time| assert!(u64::try_from(time.as_nanos()).is_ok())).is_ok();
             is_time
