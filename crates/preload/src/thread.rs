@@ -3,12 +3,15 @@
 
 pub mod cancellation;
 pub mod destructors;
+mod start;
 
 use std::cell::Cell;
 use std::mem::MaybeUninit;
+use std::ptr;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::SeqCst};
 use std::time::Duration;
-use std::{io, ptr};
+
+pub use self::start::spawn;
 
 crate::local! { static ID: Cell<u32>; }
 
@@ -33,13 +36,6 @@ fn read_id() -> u32 {
     // SAFETY: `gettid` takes no argument and cannot fail.
     ID.set(unsafe { libc::syscall(libc::SYS_gettid) } as u32);
     ID.get()
-}
-
-/// Starts a detached thread with every signal blocked: the program's signals are not ours to take.
-pub fn spawn(name: &str, body: impl FnOnce() + Send + 'static) -> io::Result<()> {
-    // Tool code runs on these threads, and expects the stack of an ordinary C thread.
-    with_signals_blocked(|| std::thread::Builder::new().name(name.into()).stack_size(8 << 20).spawn(body))
-        .map(drop)
 }
 
 /// A thread that `create` makes inherits the mask.
