@@ -79,6 +79,25 @@ static void find_objects(void) {
     leave_an_event();
 }
 
+/* A size that is large and true: the library's pieces must add up. Some of the target's code is read and written back. */
+static void move_several_megabytes(void) {
+    enum { BYTES = (2 << 20) + 12345 };
+    static char through_library[BYTES], direct[BYTES];
+    char path[32], line[1024], access[5];
+    uint64_t start = 0, end = 0, size = BYTES;
+    snprintf(path, sizeof path, "/proc/%d/maps", target.pid);
+    FILE *maps = fopen(path, "r");
+    while (end - start < BYTES || strcmp(access, "r-xp"))
+        if (!fgets(line, sizeof line, maps) || sscanf(line, "%lx-%lx %4s", &start, &end, access) != 3) fail("no large code");
+    fclose(maps);
+    MUST(read_memory, process, AMD_DBGAPI_WAVE_NONE, NO_LANE, space(GLOBAL), start, &size, through_library);
+    if (size != BYTES || transfer(start, BYTES, direct, NULL) != BYTES || memcmp(through_library, direct, BYTES))
+        fail("a large read gave the wrong bytes");
+    MUST(write_memory, process, AMD_DBGAPI_WAVE_NONE, NO_LANE, space(GLOBAL), start, &size, through_library);
+    if (size != BYTES || transfer(start, BYTES, direct, NULL) != BYTES || memcmp(through_library, direct, BYTES))
+        fail("a large write left the wrong bytes");
+}
+
 /* The target must still compute the right sum. */
 static void let_go(void) {
     MUST(displaced_stepping_complete, (wave_t){live.stepping_wave}, (amd_dbgapi_displaced_stepping_id_t){live.step});
@@ -108,6 +127,7 @@ int main(int, char **argv) {
     let_go();
     find_objects();
     run_in(ATTACHED);
+    move_several_megabytes();
     in_child(run_forked);
     let_go();
     run_in(DETACHED);
