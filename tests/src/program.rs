@@ -110,7 +110,7 @@ fn include_dirs() -> [PathBuf; 2] {
 
 fn build(runtime: Runtime, name: &str, source: &Path, flags: &[String]) -> PathBuf {
     let mut key = DefaultHasher::new();
-    (name, flags, env::var_os("WAVETAP_GPU_ARCH"), env::var_os("CC")).hash(&mut key);
+    (name, flags, ["WAVETAP_GPU_ARCH", "WAVETAP_GPU_COMPILER", "CC"].map(env::var_os)).hash(&mut key);
     let installed = fs::metadata(runtime.dir().join("version")).and_then(|file| file.modified());
     (runtime.dir(), installed.expect("an installed runtime"), read(&repo().join("scripts/rocm-cc")))
         .hash(&mut key);

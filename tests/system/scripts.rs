@@ -56,6 +56,34 @@ fn a_missing_package_manager_is_named() {
     }
 }
 
+mod vgpu_only {
+    use super::*;
+
+    /// What `scripts/test --hardware` would choose on such a machine.
+    fn prepared_for(flags: &[&str]) -> Run {
+        let script = r#"source "$0/common.sh"; source "$0/hardware.sh"; left_out=(); prepare_gpu_tests
+            echo "$WAVETAP_GPU_ARCH $WAVETAP_GPU_COMPILER ${left_out[*]}""#;
+        Run::new("bash").args(["-c", script]).arg(repo().join("scripts/lib")).vgpu_flags(flags)
+    }
+
+    #[test]
+    fn hardware_tests_get_a_compiler_and_the_runtimes_that_know_the_gpu() {
+        assert_eq!(prepared_for(&["--unsupported=0"]).succeed().stdout, "gfx90a 5.2 \n");
+        let choice = prepared_for(&["--chip=gfx942"]).succeed().stdout.clone();
+        assert!(
+            ["gfx942 7 rocm_5_2\n", "gfx942 installed rocm_5_2\n"].contains(&choice.as_str()),
+            "{choice}"
+        );
+
+        let too_old = prepared_for(&["--chip=gfx1201"]).env("WAVETAP_GPU_COMPILER", "5.2");
+        let unknown = prepared_for(&["--unsupported=0,1"]);
+        for (run, cause) in [(too_old, "no compiler builds for gfx1201"), (unknown, "finds no GPU")] {
+            let outcome = run.finish();
+            assert!(outcome.status.code() == Some(1) && outcome.stderr.contains(cause), "{outcome}");
+        }
+    }
+}
+
 #[test]
 fn an_unknown_runtime_is_refused_with_the_choices() {
     for run in [script("get-rocm").arg("8"), script("with-rocm").args(["8", "--", "true"])] {
