@@ -2,10 +2,12 @@
 //!
 //! Every traced run is also made untraced, and must print and exit the same.
 
+mod agents;
 mod buffers;
 mod callback_exits;
 mod callbacks;
 mod contexts;
+mod hardware;
 mod harmless;
 mod hazards;
 mod life_cycle;
