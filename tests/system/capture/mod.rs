@@ -2,6 +2,7 @@
 
 mod clocks;
 mod contents;
+mod order;
 mod processes;
 mod survival;
 
