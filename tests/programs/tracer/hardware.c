@@ -1,5 +1,5 @@
 /* What real GPUs, and the runtimes on them, do with queues. See docs/hardware.md. */
-#include "hsa_program.h"
+#include "api/pools.h"
 
 #include <sys/wait.h>
 
@@ -88,6 +88,19 @@ static void no_doorbell(void) {
     wait_for(done, 0);
 }
 
+/* A copy's ticks are where the tracer looks for them: in ROCr's part of the signal, behind its mark, or
+ * where a packet has them if a kernel made the copy. */
+static void copy_to(hsa_agent_t gpu) {
+    enum { BYTES = 1 << 16, PACKET_END = 5, MARK = 10, ENGINE_END = 12 };
+    void *from = shared_memory(cpu, BYTES), *to = shared_memory(gpu, BYTES);
+    hsa_signal_t done = new_signal(1);
+    HSA(hsa_amd_profiling_async_copy_enable(true));
+    HSA(hsa_amd_memory_async_copy(to, gpu, from, cpu, BYTES, 0, NULL, done));
+    peek_until(done, 0);
+    const volatile uint64_t *words = (void *)done.handle;
+    REQUIRE(words[MARK] == 0x71fcca6a3d5d5276 && (words[ENGINE_END] || words[PACKET_END]));
+}
+
 /* Each GPU's kernels between two readings of the host's clock, with the runtime's own times. */
 static void bracketed(void) {
     uint64_t hz, tick;
@@ -112,6 +125,7 @@ static void bracketed(void) {
                  time.start * (1000000000 / hz), time.end * (1000000000 / hz));
             usleep(2000);
         }
+        copy_to(queue.gpu->agent);
     }
 }
 
