@@ -14,6 +14,7 @@ mod isa;
 mod lanes;
 mod layers;
 mod libraries;
+mod limits;
 mod manners;
 mod markers;
 mod misuse;

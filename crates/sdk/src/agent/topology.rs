@@ -220,3 +220,30 @@ mod tests {
         assert!(error.starts_with("cannot read /nowhere/nodes/0/properties: No such file"), "{error}");
     }
 }
+
+#[cfg(test)]
+mod fuzz {
+    use wavetap_fuzz::{Shape, fuzz, scratch};
+
+    use super::super::record::Agent;
+    use super::*;
+
+    #[test]
+    fn any_properties_give_agents_or_a_cause() {
+        let sample = "cpu_cores_count 8\nsimd_count 416\nsimd_per_cu 4\narray_count 8\nsimd_arrays_per_engine 1\n\
+                      max_waves_per_simd 8\ngfx_target_version 90010\nnum_xcc 1\nmem_banks_count 1\nsize_in_bytes 64\n";
+        fuzz(Shape::Text, 300, &[sample], |bytes| {
+            let node = scratch().join("nodes/0");
+            std::fs::create_dir_all(node.join("mem_banks/0")).unwrap();
+            for file in ["properties", "gpu_id", "name", "mem_banks/0/properties"] {
+                std::fs::write(node.join(file), bytes).unwrap();
+            }
+            let Ok(nodes) = read(&scratch()) else { return false };
+            for node in &nodes {
+                assert!(node.memory_banks.len() as u64 <= MOST_ENTRIES);
+                assert_eq!(Agent::new(node, 0, 0).is_gpu(), node.is_gpu());
+            }
+            true
+        });
+    }
+}
