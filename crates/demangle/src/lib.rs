@@ -8,6 +8,7 @@ use cpp_demangle::{DemangleOptions, Symbol};
 
 /// Neither a symbol nor its name may be longer.
 const LONGEST: usize = 256 << 10;
+const MOST_NEW_AND_DELETE: usize = 8;
 
 /// With its parameters. `None` for a symbol that is not C++'s, is damaged or is past the limit.
 pub fn signature(symbol: &[u8]) -> Option<String> {
@@ -24,9 +25,24 @@ fn demangle(symbol: &[u8], options: DemangleOptions) -> Option<String> {
     if !symbol.starts_with(b"_Z") || symbol.len() > LONGEST {
         return None;
     }
+    if let Some(plain) = without_new_and_delete(symbol) {
+        Symbol::new(&plain[..]).ok()?;
+    }
     let mut name = Bounded(String::new());
     Symbol::new(symbol).ok()?.structured_demangle(&mut name, &options).ok()?;
     Some(spelling::respell(&name.0))
+}
+
+/// Each `new` or `delete` around a damaged expression doubles the time that the parser takes. So a symbol
+/// with many of their codes must first parse with those replaced. It does if they are only letters of names
+/// such as `internal`, or types such as `double, long`.
+fn without_new_and_delete(symbol: &[u8]) -> Option<Vec<u8>> {
+    let is_code = |at: &usize| matches!(&symbol[at - 1..=*at], b"nw" | b"na" | b"dl" | b"da");
+    let codes = (1..symbol.len()).filter(is_code);
+    codes.clone().nth(MOST_NEW_AND_DELETE)?;
+    let mut plain = symbol.to_vec();
+    codes.for_each(|at| plain[at - 1..=at].fill(b'i'));
+    Some(plain)
 }
 
 struct Bounded(String);
@@ -81,6 +97,17 @@ mod fuzz {
             "_ZNKSt6vectorISt4pairIiA3_dESaIS2_EEcvbEv",
         ];
         fuzz(Shape::Text, 3000, &samples, |symbol| name(symbol).is_some() & signature(symbol).is_some());
+    }
+
+    #[test]
+    fn nested_new_and_delete_take_no_time_and_their_letters_may_be_in_any_name() {
+        capped(|| {
+            for code in ["nw", "na", "dl", "da", "gsnw"] {
+                assert_eq!(signature(format!("_Z1fIX{}", code.repeat(36)).as_bytes()), None);
+            }
+            let name = signature(format!("_Z1f{}", "8internaldl".repeat(9)).as_bytes()).unwrap();
+            assert_eq!(name, format!("f({})", ["internal, double, long"; 9].join(", ")));
+        });
     }
 
     #[test]

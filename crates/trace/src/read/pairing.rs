@@ -185,7 +185,8 @@ impl<'a> Pairing<'a> {
                 }
                 match self.open.remove(&key) {
                     Some(number) if number < self.first => {
-                        if !reading.ended_late(number, end) {
+                        let is_kept = reading.ended_late(number, end);
+                        if !is_kept {
                             self.faults.add(cursor.offset(), TOO_MANY_OPEN);
                         }
                     }
