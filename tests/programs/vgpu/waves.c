@@ -193,6 +193,25 @@ static packet_t start_polling(hsa_queue_t *on, const void *flag) {
     return packet;
 }
 
+static packet_t with_scratch(packet_t packet, uint32_t waves) {
+    packet.grid_size_x = 64 * waves, packet.private_segment_size = 32784;
+    return packet;
+}
+
+/* The runtime keeps a small block and a large one, so the second kernel has room beside the first. */
+static void scratch_side_by_side(void) {
+    packet_t store = launch_of("store_constant.kd", shared(), NULL);
+    run(with_scratch(store, 8));
+    run(with_scratch(store, 1100));
+    volatile int *flag = shared(), *started = shared();
+    packet_t waiter = with_scratch(launch_of("poll.kd", (void *)flag, (void *)started), 8);
+    submit(new_queue(0), DISPATCH, &waiter);
+    while (!*started) usleep(100);
+    run(with_scratch(store, 1100));
+    *flag = 1;
+    await(waiter.completion_signal);
+}
+
 static void endless(void) {
     hsa_queue_t *doomed = new_queue(0);
     packet_t destroyed = start_polling(doomed, shared()), left = start_polling(new_queue(0), shared());
@@ -261,6 +280,7 @@ int main(int argc, char **argv) {
         CASE(unbuilt),        CASE(aborts),              CASE(breakpoint), CASE(no_dimensions),
         CASE(no_code),        CASE(large_workgroup),     CASE(much_lds),   CASE(many_registers),
         CASE(much_scratch),   CASE(scarce_scratch),      CASE(full_chip),  CASE(contested_scratch),
+        CASE(scratch_side_by_side),
     };
     REQUIRE(argc == 3);
     code_object = argv[2];

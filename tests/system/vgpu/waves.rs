@@ -9,6 +9,7 @@ on_each_runtime!(vgpu_only:
     scratch_grows_on_request_and_a_large_grant_is_given_back,
     a_dispatch_makes_do_with_fewer_scratch_slots_than_it_has_waves,
     queues_take_turns_at_scratch_that_does_not_suffice_for_all,
+    a_kernel_may_wait_for_another_whose_scratch_fits_beside_its_own,
     waiting_waves_fill_the_chip_and_take_memory_only_for_the_registers_in_use,
     code_is_decoded_again_after_the_loader_flushes_the_cache,
     an_endless_kernel_holds_up_neither_other_queues_nor_destruction_nor_exit,
@@ -47,6 +48,10 @@ fn a_dispatch_makes_do_with_fewer_scratch_slots_than_it_has_waves(runtime: Runti
 
 fn queues_take_turns_at_scratch_that_does_not_suffice_for_all(runtime: Runtime) {
     passes_quietly(case(runtime, "contested_scratch"));
+}
+
+fn a_kernel_may_wait_for_another_whose_scratch_fits_beside_its_own(runtime: Runtime) {
+    passes_quietly(case(runtime, "scratch_side_by_side"));
 }
 
 fn waiting_waves_fill_the_chip_and_take_memory_only_for_the_registers_in_use(runtime: Runtime) {
@@ -89,6 +94,5 @@ fn a_dispatch_that_cannot_run_reaches_the_queues_error_callback(runtime: Runtime
     reports(runtime, "large_workgroup", &["packet 0 has a workgroup of 1025x1x1"]);
     reports(runtime, "much_lds", &["packet 0 asks for 65537 bytes of LDS"]);
     reports(runtime, "many_registers", &["packet 0 has workgroups of 5 waves with 512 vector registers"]);
-    // The runtime refuses this one itself.
-    passes_quietly(case(runtime, "much_scratch"));
+    reports(runtime, "much_scratch", &["packet 0 needs ", " MiB of scratch memory, and the runtime stopped"]);
 }

@@ -20,6 +20,7 @@ use super::memory::Fault;
 use super::packet::{self, Kind, PACKET_BYTES, Packet};
 use super::queue_record::{self, QueueRecord};
 use super::scratch::{Need, Scratch};
+use super::scratch_wait::Wait;
 use super::signal::Signal;
 use super::truth::Row;
 use super::{Chip, Halt, QueueId, Ring, Step};
@@ -75,6 +76,7 @@ pub struct AqlQueue {
     /// The profiling bit, as it was at the first dispatch.
     profiling: Option<bool>,
     scratch: Scratch,
+    scratch_wait: Option<Wait>,
     pub pipe: Pipe,
 }
 
@@ -95,6 +97,7 @@ impl AqlQueue {
             latest_end_ns: 0,
             profiling: None,
             scratch: Scratch::default(),
+            scratch_wait: None,
             pipe: Pipe::default(),
         }
     }
@@ -103,6 +106,13 @@ impl AqlQueue {
     pub fn remap(&mut self) {
         self.profiling = None;
         self.earliest_start_ns = self.earliest_start_ns.max(now_ns());
+    }
+
+    /// The queue was made inactive, which is also how the runtime refuses a request for scratch.
+    pub fn deactivate(&mut self) {
+        if let Some(line) = self.scratch_wait.take().and_then(Wait::refused) {
+            self.id.complain(format_args!("{line}"));
+        }
     }
 
     pub fn step(&mut self, chip: &mut Chip<'_>) -> Result<Step, Halt> {
@@ -114,6 +124,9 @@ impl AqlQueue {
         let mut moved = self.fetch(chip)?;
         if self.slots.is_empty() {
             return Ok(Step::default());
+        }
+        if let Some(line) = self.scratch_wait.as_mut().and_then(|wait| wait.overdue(now_ns())) {
+            self.id.complain(format_args!("{line}"));
         }
         let mut time = Time(0);
         let raised = self.pipe.tend(chip.compute, chip.memory);
@@ -247,8 +260,18 @@ impl AqlQueue {
             let record = self.record(chip)?;
             plan.scratch = need.find_in(record)?;
             let is_due = plan.scratch.is_none() && index == self.read_index;
-            if is_due && chip.scratch_pool.claim(self.id.number, need.dispatch_bytes) {
-                self.scratch.request(record, chip.events)?;
+            let earlier = self.scratch_wait.take();
+            if let Some(ring) = plan.scratch {
+                chip.scratch_pool.note_grant(self.id.number, || {
+                    chip.memory.mapping(ring.address, "").ok().map(|block| block.address..block.end())
+                });
+            } else if is_due {
+                let mut wait = earlier.unwrap_or_else(|| Wait::new(index, need.dispatch_bytes, now_ns()));
+                if chip.scratch_pool.claim(self.id.number, need.dispatch_bytes) {
+                    wait.note_request(now_ns());
+                    self.scratch.request(record, chip.events)?;
+                }
+                self.scratch_wait = Some(wait);
             }
             if plan.scratch.is_none() || !self.pipe.has_room(&plan) {
                 return Ok(None);

@@ -15,6 +15,7 @@ mod packet;
 mod queue_record;
 mod scratch;
 mod scratch_pool;
+mod scratch_wait;
 mod sdma;
 mod signal;
 mod truth;
@@ -281,6 +282,9 @@ impl Device {
         }
         if let Engine::Aql(aql) = &mut queue.engine {
             aql.remap();
+            if !queue.active {
+                aql.deactivate();
+            }
         }
         Ok(())
     }
