@@ -66,7 +66,9 @@ fn intercepted(run: Run) -> Run {
 }
 
 fn another_tools_intercept_queue_is_traced(runtime: Runtime) {
-    let trace = trace(intercepted(hsa(runtime, "queues", "every_index_call")), "");
+    let trace = trace_with_losses(intercepted(hsa(runtime, "queues", "every_index_call")), "");
+    let warns = matches!(trace.traced.reports()[..], [line] if line.contains("has hooked HSA's queues too"));
+    assert!(warns, "{}", trace.traced);
     assert_eq!(tags(&trace.records()), Vec::from_iter(1..=10));
     assert_eq!(trace.numbers("intercepted", "count").iter().sum::<u64>(), 11);
 
@@ -133,6 +135,14 @@ mod vgpu_only {
             let run = Run::new(&program).arg("mixed").arg(built.dir().join("kernels.co"));
             let trace = trace(run.vgpu_flags(["--chip", chip]).vgpu_flags(flags).with_truth(), "");
             assert_eq!(trace.check_against_truth().len(), 40 * trace.events("gpu").len(), "{chip}");
+
+            // Each chip's copy engine gets commands of its own.
+            let copier = Run::new(Program::new("tracer/hardware.c").build(RUNTIME)).arg("bracketed");
+            copier
+                .arg(built.dir().join("kernels.co"))
+                .vgpu_flags(["--chip", chip])
+                .preload(tool("recorder"))
+                .succeed();
         }
     }
 
