@@ -3,6 +3,7 @@
 #![allow(unsafe_code)]
 
 mod per_call;
+mod stream_callbacks;
 mod tracer;
 
 use std::ffi::{CStr, c_char};
@@ -56,9 +57,9 @@ static IGNORED: [AtomicBool; 2 * TracerCall::ID_END as usize] = [const { AtomicB
 const LEAVES: [&CStr; 3] = [c"__hipPushCallConfiguration", c"__hipPopCallConfiguration", c"hipLaunchKernel"];
 
 /// While it has a callback, HIP 7 reads a finished command's stream on a thread of its own. It does not wait
-/// for that before it frees a stream which the program has polled.
-const HAZARDS: [&CStr; 4] =
-    [c"hipStreamQuery", c"hipStreamQuery_spt", c"hipStreamDestroy", c"hipDeviceReset"];
+/// for that before it frees a stream which the program has polled, or the streams of a graph.
+const HAZARDS: [&CStr; 5] =
+    [c"hipStreamQuery", c"hipStreamQuery_spt", c"hipStreamDestroy", c"hipGraphLaunch", c"hipDeviceReset"];
 
 #[inline]
 fn current() -> Option<&'static Callback> {

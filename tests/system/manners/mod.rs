@@ -73,7 +73,7 @@ fn check(runtime: Runtime, case: &str, tracers: &[Tracer]) -> String {
 
     let untraced = finish(Run::new(&program));
     assert!(matches!(untraced.status.code(), Some(0 | 7)), "untraced: {}\n{untraced}", untraced.status);
-    let launched = untraced.stdout.lines().find_map(|line| line.strip_suffix(" kernels")?.parse().ok());
+    let launched = untraced.stdout.lines().rev().find_map(|line| line.strip_suffix(" kernels")?.parse().ok());
     for &tracer in tracers {
         let traced = finish(tracer.run(&program));
         assert_eq!(

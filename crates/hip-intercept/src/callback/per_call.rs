@@ -47,6 +47,7 @@ unsafe fn register_all(register: Address, function: *const c_void) {
 pub(super) fn prepare(hip: &Hip) -> Option<Address> {
     let (api, activity) =
         (hip.symbol(c"hipRegisterApiCallback")?, hip.symbol(c"hipRegisterActivityCallback")?);
+    super::stream_callbacks::mend(hip);
     // SAFETY: `on_phase` is an API callback.
     unsafe { register_all(api, on_phase as *const c_void) };
     Some(activity)
