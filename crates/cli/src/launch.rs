@@ -8,6 +8,7 @@ use std::process::Command;
 use crate::error::Error;
 
 const PRELOAD: &str = "LD_PRELOAD";
+const SANITIZER: &str = "ASAN_OPTIONS";
 const SEARCH_PATH: &str = "LD_LIBRARY_PATH";
 
 /// The loader splits its list at these, and has no way to escape them.
@@ -74,6 +75,10 @@ impl Launch {
         let mut before = preload_list("".as_ref(), &self.first);
         before.extend([":".into(), std::env::var_os(PRELOAD).unwrap_or_default()]);
         self.command.env(PRELOAD, preload_list(&before, &self.preloads));
+        // AddressSanitizer stops a program that has preloads, in case they replace `malloc`. Ours do not.
+        let mut options = OsString::from("verify_asan_link_order=0");
+        options.extend(std::env::var_os(SANITIZER).into_iter().flat_map(|users| [":".into(), users]));
+        self.command.env(SANITIZER, options);
         self.command
     }
 }

@@ -2,9 +2,13 @@
 
 pub(crate) mod variable;
 
+use std::path::PathBuf;
+use std::sync::atomic::Ordering::Relaxed;
+
+use wavetap_abi::hsa::core::hsa_queue_create;
 use wavetap_hsa_intercept::{
-    self as intercept, AgentFacts, AgentIdentity, ApiTable, Attached, CodeObject, Job, Listener, Sample,
-    Scratch, Search, Submitter, Work,
+    self as intercept, AgentFacts, AgentIdentity, ApiTable, Attached, CodeObject, Job, Listener, Part,
+    Sample, Scratch, Search, Submitter, Work,
 };
 use wavetap_preload::{library, process, report};
 
@@ -68,6 +72,7 @@ impl Listener for Sdk {
 pub(crate) fn attach(table: ApiTable, late: bool) -> bool {
     variable::note_hooked();
     intercept::set_listener(&Sdk);
+    let other_tool = other_maker_of_queues(table);
     let attached = intercept::attach(table, late);
     match attached {
         // Exit handlers run newest first, and ours needs the runtime's statics.
@@ -75,7 +80,19 @@ pub(crate) fn attach(table: ApiTable, late: bool) -> bool {
         Attached::Already => {}
         Attached::OtherRuntime => report!("a second copy of the HSA runtime has started, and is not traced"),
     }
+    if let Some(tool) = other_tool.filter(|_| attached == Attached::Now) {
+        report!(
+            "{} has hooked HSA's queues too; if it moves completion signals, as tracers do, kernel times are wrong",
+            tool.display()
+        );
+    }
     attached == Attached::Now
+}
+
+fn other_maker_of_queues(table: ApiTable) -> Option<PathBuf> {
+    let path_of = |address| library::path_of(std::ptr::without_provenance(address));
+    let maker = path_of(table.slot(Part::Core, hsa_queue_create)?.load(Relaxed))?;
+    (maker != path_of(table.address())?).then_some(maker)
 }
 
 /// Hooks a runtime that is running and has never offered us its table, or says that it can't.

@@ -60,14 +60,7 @@ pub fn examine(name: &OsStr, findings: &mut Findings) -> Result<Program, Error> 
     for fault in &loaded.faults {
         findings.problem(SUBJECT, fault, "install that library, or add its folder to LD_LIBRARY_PATH");
     }
-    let first_preload = env::var("LD_PRELOAD").unwrap_or_default();
-    let first_preload = first_preload.split([':', ' ']).find(|entry| !entry.is_empty()).unwrap_or_default();
-    let sanitizer = loaded.named("libasan").or(loaded.named("libclang_rt.asan-x86_64"));
-    let unchecked = env::var("ASAN_OPTIONS").is_ok_and(|it| it.contains("verify_asan_link_order=0"));
-    if let Some(sanitizer) = sanitizer.filter(|_| !first_preload.contains("asan") && !unchecked) {
-        let text = format!("{} uses AddressSanitizer, which stops unless it is loaded first", path.display());
-        findings.problem(SUBJECT, text, format!("set LD_PRELOAD={}", sanitizer.display()));
-    } else if loaded.faults.is_empty() {
+    if loaded.faults.is_empty() {
         findings.fine(SUBJECT, format!("{} takes preloaded libraries", path.display()));
     }
     let origin = path.canonicalize().unwrap_or_default().with_file_name(".").display().to_string();
