@@ -1,13 +1,12 @@
 //! One agent's clock: takes samples from the driver and keeps the fit.
 #![allow(unsafe_code)]
 
-use std::fs::File;
-use std::os::fd::AsRawFd;
+mod device;
 
-use parking_lot::Mutex;
 use wavetap_clock::{Clock, Counter, Sample, Sampler};
 use wavetap_preload::time::now_ns;
 
+pub(crate) use self::device::close as close_driver;
 use crate::agents::Known;
 use crate::{runtime, session};
 
@@ -92,19 +91,9 @@ struct Counters {
     padding: u32,
 }
 
-/// Every open of the device by one process reaches that process's one driver context. This is used only
-/// under the harvest's lock.
-static DEVICE: Mutex<Option<Option<File>>> = Mutex::new(None);
-
-/// The runtime has shut down. It may next start in a forked child, to which the driver refuses this file.
-pub(crate) fn close_driver() {
-    *DEVICE.lock() = None;
-}
-
 fn ask_driver(gpu_id: u32) -> Option<Sample> {
     const GET_CLOCK_COUNTERS: libc::Ioctl = libc::_IOWR::<Counters>(b'K' as u32, 5);
-    let open = || File::options().read(true).write(true).open("/dev/kfd").ok();
-    let device = DEVICE.lock().get_or_insert_with(open).as_ref()?.as_raw_fd();
+    let device = device::descriptor()?;
 
     let mut counters = Counters { gpu_id, ..Counters::default() };
     let before_ns = now_ns();

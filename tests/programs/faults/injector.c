@@ -33,14 +33,18 @@ void *__libc_memalign(size_t, size_t);
 
 static const char *_Atomic refused;
 
-static int refuses(const char *what, void *caller) {
-    if (!refused && environ) refused = getenv("REFUSE_AT_START") ?: "";
-    const char *now = refused;
+static int is_wavetaps(void *caller) {
     struct dl_find_object found;
-    if (!now || strcmp(now, what) || _dl_find_object(caller, &found)) return 0;
+    if (_dl_find_object(caller, &found)) return 0;
     const char *name = found.dlfo_link_map->l_name;
     return strstr(name, "/librocprofiler-") || strstr(name, "/libroctracer64") ||
            (strstr(name, "/libwavetap_") && !strstr(name, "/libwavetap_vgpu"));
+}
+
+static int refuses(const char *what, void *caller) {
+    if (!refused && environ) refused = getenv("REFUSE_AT_START") ?: "";
+    const char *now = refused;
+    return now && !strcmp(now, what) && is_wavetaps(caller);
 }
 
 static void *no_memory(void) { return errno = ENOMEM, NULL; }
@@ -62,12 +66,33 @@ int pthread_create(pthread_t *thread, const pthread_attr_t *attributes, void *(*
     return REFUSES("threads") ? EAGAIN : NEXT(pthread_create)(thread, attributes, body, argument);
 }
 
+/* The descriptor that the SDK has of the driver, and the same once the program has taken it. */
+static _Atomic int driver = -1, taken = -1;
+
 int open64(const char *path, int flags, ...) {
     va_list rest;
     va_start(rest, flags);
     mode_t mode = va_arg(rest, mode_t);
     va_end(rest);
-    return REFUSES("descriptors") ? (errno = EMFILE, -1) : NEXT(open64)(path, flags, mode);
+    if (REFUSES("descriptors")) return errno = EMFILE, -1;
+    int fd = NEXT(open64)(path, flags, mode);
+    if (!strcmp(path, "/dev/kfd") && is_wavetaps(__builtin_return_address(0))) driver = fd;
+    return fd;
+}
+
+int ioctl(int fd, unsigned long request, void *argument) {
+    static __typeof__(&ioctl) _Atomic next;
+    REQUIRE(fd != taken || fd < 0);
+    return (next ?: (next = NEXT(ioctl)))(fd, request, argument);
+}
+
+/* The pause lets a request end that is under way, and makes the next sample of the clock due. */
+static void take_the_drivers_descriptor(void) {
+    if (driver < 0) return;
+    int fd = driver;
+    REQUIRE(dup2(open("own", O_RDWR | O_CREAT, 0600), fd) == fd);
+    usleep(200000);
+    taken = fd;
 }
 
 static int limited = -1;
@@ -146,6 +171,7 @@ static const struct {
 #define ACTION(name) {#name, name}
     ACTION(limit_addresses),  ACTION(exhaust_memory),       ACTION(limit_descriptors),    ACTION(limit_file_size),
     ACTION(take_descriptors), ACTION(reuse_standard_error), ACTION(break_standard_error), ACTION(fault_in_own_file),
+    ACTION(take_the_drivers_descriptor),
 };
 
 void fault_begin(void) {

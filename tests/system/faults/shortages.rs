@@ -90,6 +90,13 @@ mod vgpu_only {
     }
 
     #[test]
+    fn a_descriptor_that_the_program_takes_from_the_sdk_is_never_used_again() {
+        let traced = Fault::midway("take_the_drivers_descriptor").on(Runtime::Rocm7).under(Capture).says(&[]);
+        assert!(traced.outcome.dir().join("own").exists());
+        traced.loses_nothing();
+    }
+
+    #[test]
     fn a_program_whose_runtime_cannot_start_fares_as_it_does_untraced() {
         let without_proc = Fault::before("mount -t tmpfs none /proc").on(Runtime::Rocm7);
         // ROCr needs far more addresses.

@@ -176,11 +176,15 @@ impl Traced {
         }
     }
 
-    /// As the user is told.
+    /// As the user is told. A record that is untimed or unfinished has been delivered.
     pub fn lost(&self) -> u64 {
         let in_line = |line: &str| match line.split_once(": ") {
-            _ if line.starts_with("the trace is incomplete; ") => numbers(line).sum(),
-            Some((what, _)) if is_a_count(line) && !what.contains("unfinished") => numbers(what).sum(),
+            _ if line.starts_with("the trace is incomplete; ") => {
+                line.split("; ").filter(|part| !part.contains("did not time")).flat_map(numbers).sum()
+            }
+            Some((what, _)) if what.contains(" untraced ") || what.contains(" unwritten ") => {
+                numbers(what).sum()
+            }
             _ if line.ends_with("for want of a file") || line.contains("later events lost") => {
                 numbers(line).last().unwrap()
             }
