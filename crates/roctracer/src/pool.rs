@@ -78,9 +78,10 @@ pub(crate) fn smallest_bytes() -> Option<usize> {
     all().map(|pool| pool.storage.capacity() * size_of::<Activity>()).min()
 }
 
-/// Waits for the callbacks that are due, unless they are stuck, and reports those that will never come.
+/// For the exit. Waits for the callbacks that are due, unless they are stuck, and reports those that will never come.
 pub(crate) fn settle_all() {
     for worker in all().filter_map(Pool::running_worker) {
+        worker.step_down();
         worker.ask(Request::Settle, Some(Duration::from_secs(5)));
     }
     worker::report_dropped();

@@ -23,7 +23,7 @@ use self::budget::Budget;
 use self::delivery::Contents;
 pub(crate) use self::delivery::Patience;
 pub(crate) use self::pacing::pace;
-pub(crate) use self::thread::create as create_thread;
+pub(crate) use self::thread::{create as create_thread, step_down};
 pub(crate) use self::writer::{SharedWriter, ThreadWriter, Writer};
 use crate::context::Context;
 use crate::foreign::Callback;

@@ -12,6 +12,7 @@ use crate::{life, threads};
 static TOO_EARLY: AtomicBool = AtomicBool::new(false);
 
 extern "C" fn hook() {
+    boundary((), crate::buffer::step_down);
     boundary((), life::end);
 }
 

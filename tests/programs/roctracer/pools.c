@@ -183,11 +183,11 @@ static void *flush(void *unused) { return OK(roctracer_flush_activity_expl(own_p
 static void join_flusher(void) { OK(pthread_join(flusher, NULL)); }
 
 static void exit_from_the_callback(void) {
+    atexit(join_flusher);
     OK(hsa_init());
     own_pool = record_into(pool_of(1, exit_at_the_first, NULL));
     call(100);
     OK(pthread_create(&flusher, NULL, flush, NULL));
-    atexit(join_flusher);
     all_are_made = true;
     for (;;) pause();
 }

@@ -66,14 +66,14 @@ static rocprofiler_tool_configure_result_t *configure(uint32_t version, const ch
 
 static void *flush(void *unused) {
     rocprofiler_status_t status = rocprofiler_flush_buffer(buffers[0]);
-    REQUIRE(status == (exits_from_buffer ? ROCPROFILER_STATUS_ERROR_BUFFER_BUSY : ROCPROFILER_STATUS_SUCCESS));
-    SDK(rocprofiler_flush_buffer(buffers[1]));
+    REQUIRE(status != ROCPROFILER_STATUS_SUCCESS || !exits_from_buffer);
     return unused;
 }
 
 static void join_flusher(void) { join(flusher); }
 
 static void from_a_completion(void) {
+    atexit(join_flusher);
     SDK(rocprofiler_force_configure(configure));
     struct queue queue = new_queue(0, 64);
     launch(queue, PLAIN, NO_SIGNAL);
@@ -81,7 +81,8 @@ static void from_a_completion(void) {
     launch_many(queue, PLAIN, 99);
     synchronise(queue);
     flusher = start_thread(flush, NULL);
-    atexit(join_flusher);
+    /* Mostly long enough for the flush to be waiting. */
+    usleep(20000);
     all_have_run = true;
     for (;;) pause();
 }

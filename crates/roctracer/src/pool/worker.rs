@@ -1,6 +1,5 @@
 //! A pool's thread. It fills the pool and calls the client, under no lock.
 
-use std::cell::Cell;
 use std::mem;
 use std::sync::atomic::Ordering::SeqCst;
 use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, AtomicUsize};
@@ -64,27 +63,11 @@ pub(super) fn report_dropped() {
     }
 }
 
-/// `exit` drops its thread's thread-locals before any exit handler runs, which may wait for a thread
-/// that is waiting for the pool.
-struct Running(Cell<Option<&'static Worker>>);
-
-impl Drop for Running {
-    fn drop(&mut self) {
-        self.0.get().filter(|worker| worker.is_of_this_process()).inspect(|worker| worker.strand());
-    }
-}
-
-thread_local!(static RUNNING: Running = const { Running(Cell::new(None)) });
-
 impl Worker {
     pub fn start(storage: Storage) -> Result<&'static Self> {
         let worker: &Self = Box::leak(Box::new(Self { generation: fork::generation(), ..Self::default() }));
         // Tracing the calls that a buffer callback makes would fill the pool again without end.
-        let body = move || {
-            RUNNING.with(|running| running.0.set(Some(worker)));
-            switches::muted(|| worker.run(storage));
-            RUNNING.with(|running| running.0.set(None));
-        };
+        let body = move || switches::muted(|| worker.run(storage));
         thread::spawn("wavetap-pool", body).map(|()| worker).map_err(Error::NoThread)
     }
 
@@ -177,8 +160,12 @@ impl Worker {
         }
     }
 
-    fn strand(&self) {
-        self.stranded.store(true, SeqCst);
+    /// The calling thread is in `exit`. If it is this pool's, nobody may wait for it any more: a later
+    /// exit handler may wait for them.
+    pub fn step_down(&self) {
+        if self.thread.load(SeqCst) != thread::id() || self.stranded.swap(true, SeqCst) {
+            return;
+        }
         DROPPED.fetch_add(self.in_hand.load(SeqCst) + self.take().activities.len(), SeqCst);
         self.served.store(u64::MAX, SeqCst);
         self.progress.ring();

@@ -26,21 +26,13 @@ static OTHERS: HandleMap<Thread> = HandleMap::new();
 
 thread_local!(static CURRENT: Cell<Option<u64>> = const { Cell::new(None) });
 
-/// These threads never end, so this is dropped only by a call of `exit` from a consumer, before any
-/// exit handler runs. A handler may wait for a thread that is waiting for this one.
-struct Successor;
-
-impl Drop for Successor {
-    fn drop(&mut self) {
-        wavetap_preload::boundary((), || {
-            let Some(Ok(thread)) = CURRENT.take().filter(|_| !life::is_inert()).map(find) else { return };
-            super::all().into_iter().for_each(|buffer| buffer.contents().strand());
-            thread.spawn();
-        });
-    }
+/// The calling thread is in `exit`. If a consumer made that call, another thread takes its place: a
+/// later exit handler may wait for a thread that is waiting for this one.
+pub(crate) fn step_down() {
+    let Some(Ok(thread)) = CURRENT.take().filter(|_| !life::is_inert()).map(find) else { return };
+    super::all().into_iter().for_each(|buffer| buffer.contents().strand());
+    thread.spawn();
 }
-
-thread_local!(static SUCCESSOR: Successor = const { Successor });
 
 pub(super) fn find(id: u64) -> Result<&'static Thread> {
     if id == DEFAULT {
@@ -99,7 +91,6 @@ impl Thread {
 
     fn run(&self) {
         CURRENT.set(Some(self.id));
-        SUCCESSOR.with(|_| {});
         loop {
             let ticket = self.bell.ticket();
             for buffer in super::all() {
