@@ -16,7 +16,7 @@ use std::{env, iter, thread};
 use wavetap_tests::{Outcome, Runtime, on_each_runtime};
 
 use self::accounts::Accounts;
-use self::plan::{Plan, Tracer};
+use self::plan::{Ending, Plan, Tracer};
 use crate::tracer::trace::Event;
 
 on_each_runtime!(vgpu_only: results_are_the_untraced_ones_and_all_work_is_accounted_for);
@@ -84,6 +84,10 @@ fn check(plan: &Plan) -> usize {
         // `wavetap run` prints its summary there too.
         let mut news = &complaints(&traced) - &complaints(&untraced);
         news.retain(|line| tracer != Tracer::Capture || line.starts_with("Warning"));
+        // HIP leaks the signals of streams that are left at exit, and their number varies.
+        news.retain(|line| {
+            !(plan.is_hip && plan.ending != Ending::Orderly && line.ends_with("Signals leaked."))
+        });
         assert!(news.is_empty(), "{news:?}\n{traced}");
         memcheck::check(plan, &traced);
         jobs += check_each_process(plan, tracer, &traced, &events);

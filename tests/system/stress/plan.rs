@@ -102,10 +102,7 @@ impl Plan {
             Tracer::Roctracer => Program::new("stress/client.c").link(stage().lib("libroctracer64.so")),
         };
         let run = self.with_listener(run, listener);
-        // Without the shim roctracer takes HIP's callback, and HIP 7.2 then reads a destroyed graph's names.
-        let needs_shim = tracer == Tracer::Roctracer && self.runtime == Runtime::Rocm7;
-        let has_shim = self.is_hip && (self.calls || needs_shim);
-        if has_shim { run.preload(stage().lib("libwavetap_hip.so")) } else { run }.finish()
+        if self.is_hip && self.calls { run.preload(stage().lib("libwavetap_hip.so")) } else { run }.finish()
     }
 
     fn with_listener(&self, run: Run, listener: Program) -> Run {
