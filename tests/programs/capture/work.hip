@@ -53,6 +53,21 @@ static void start_timer(int signal, long first_ns, long period_ns) {
     REQUIRE(timer_create(CLOCK_MONOTONIC, &event, &timer) == 0 && timer_settime(timer, 0, &when, nullptr) == 0);
 }
 
+static void boxes() {
+    char pageable[64 * 4 * 2] = {}, *device, *pinned;
+    HIP(hipMalloc(&device, sizeof pageable));
+    HIP(hipHostMalloc(&pinned, sizeof pageable));
+    auto box = [](char *start) { return make_hipPitchedPtr(start, 64, 64, 4); };
+    hipMemcpy3DParms copy{};
+    copy.srcPtr = box(pageable), copy.dstPtr = box(device), copy.kind = hipMemcpyHostToDevice;
+    copy.extent = make_hipExtent(32, 3, 2);
+    HIP(hipMemcpy3D(&copy));
+    copy.srcPtr = box(device), copy.dstPtr = box(pinned), copy.kind = hipMemcpyDeviceToHost;
+    HIP(hipMemcpy3DAsync(&copy, nullptr));
+    HIP(hipMemset3D(box(device), 0, make_hipExtent(16, 3, 2)));
+    HIP(hipDeviceSynchronize());
+}
+
 static void tour() {
     const size_t bytes = 1 << 20;
     std::vector<char> pageable(bytes);
@@ -229,6 +244,7 @@ int main(int argc, char **argv) {
     std::map<std::string, void (*)()> cases{
         {"steps", [] { steps(number); }},
         {"tour", tour},
+        {"boxes", boxes},
         {"there-and-back", there_and_back},
         {"victim", victim},
         {"hang", [] { steps(3), endless<<<1, 1>>>(), HIP(hipStreamSynchronize(nullptr)); }},

@@ -9,7 +9,10 @@ use wavetap_trace::*;
 
 use super::{calls, dispatches, only_process, steps, traced, work};
 
-on_each_runtime!(vgpu_only: a_capture_has_calls_markers_kernels_and_copies_as_they_happened);
+on_each_runtime!(vgpu_only:
+    a_capture_has_calls_markers_kernels_and_copies_as_they_happened,
+    a_copy_or_fill_in_three_dimensions_has_its_size_and_direction,
+);
 
 /// Of a stream that was made, the default one, and the own streams of two threads.
 const STREAMS: [u32; 6] = [1, 0, 2, 2, 3, 3];
@@ -20,6 +23,15 @@ fn streams(process: &Process) -> Vec<u32> {
         .flat_map(|name| dispatches(process, name))
         .map(|it| it.origin.stream)
         .collect()
+}
+
+fn a_copy_or_fill_in_three_dimensions_has_its_size_and_direction(runtime: Runtime) {
+    let outcome = traced().arg(work(runtime)).arg("boxes").succeed();
+    let process = only_process(&outcome);
+    let details = |name| calls(&process, name).first().map(|it| (it.bytes, it.direction, it.host_memory));
+    assert_eq!(details("hipMemcpy3D"), Some((32 * 3 * 2, Direction::HostToDevice, HostMemory::Pageable)));
+    assert_eq!(details("hipMemcpy3DAsync"), Some((32 * 3 * 2, Direction::DeviceToHost, HostMemory::Pinned)));
+    assert_eq!(details("hipMemset3D"), Some((16 * 3 * 2, Direction::Unknown, HostMemory::Unknown)));
 }
 
 fn a_capture_has_calls_markers_kernels_and_copies_as_they_happened(runtime: Runtime) {

@@ -2,7 +2,7 @@
 #![allow(unsafe_code)]
 
 use wavetap_abi::calls::Call;
-use wavetap_trace::{Direction, record};
+use wavetap_trace::{Direction, HostMemory, record};
 
 use super::places::{self, Place};
 use crate::sdk::Event;
@@ -14,6 +14,7 @@ type Word = usize;
 struct Size {
     count: Word,
     rows: Option<Word>,
+    layers: Option<Word>,
     unit: u64,
 }
 
@@ -23,6 +24,37 @@ struct Ends {
     destination: Option<Word>,
     /// The offset of a `hipMemcpyKind`, or else what the function's name says.
     kind: Result<usize, Direction>,
+}
+
+/// One end of a `hipMemcpy3DParms`.
+#[repr(C)]
+#[derive(Clone, Copy)]
+struct BoxEnd {
+    array: u64,
+    position: [u64; 3],
+    address: u64,
+    pitch_and_size: [u64; 3],
+}
+
+/// `hipMemcpy3DParms`, which is the same in every HIP. The driver API's structs are not.
+#[repr(C)]
+#[derive(Clone, Copy)]
+struct BoxCopy {
+    source: BoxEnd,
+    destination: BoxEnd,
+    extent: [u64; 3],
+    kind: u32,
+}
+
+impl BoxCopy {
+    fn details(self) -> (u64, (Direction, HostMemory)) {
+        let [source, destination] =
+            [self.source, self.destination].map(|end| (end.array == 0).then_some(end.address));
+        // With an array, the extent counts elements of a size that only HIP knows.
+        let bytes =
+            source.and(destination).map_or(0, |_| self.extent.into_iter().fold(1, u64::saturating_mul));
+        (bytes, places::classify(direction(self.kind), source, destination))
+    }
 }
 
 /// What a call does to the map of memory. Its first argument is the address, or the place for it.
@@ -41,8 +73,11 @@ pub struct Shape {
     pub stream: Option<Word>,
     /// Whether the default stream means the thread's own.
     pub per_thread: bool,
+    has_size: bool,
     size: Option<Size>,
     copies: Option<Ends>,
+    /// The address of a [`BoxCopy`].
+    copies_box: Option<Word>,
     effect: Option<Effect>,
 }
 
@@ -103,6 +138,12 @@ impl Shape {
             [("D16", 2), ("D32", 4)].into_iter().find(|unit| name.contains(unit.0)).map_or(1, |unit| unit.1);
         let count =
             size(&["sizeBytes", "size", "count", "ByteCount", "width", "widthInBytes"]).filter(|_| has_size);
+        let extent = find(&["extent"], |ty| ty == b"hipExtent").filter(|_| has_size);
+        let of_box = |at| Size { count: at, rows: Some(at + 8), layers: Some(at + 16), unit };
+        let bytes = count
+            .map(|count| Size { count, rows: size(&["height"]), layers: None, unit })
+            .or(extent.map(of_box));
+        let copies_box = find(&["p"], |ty| ty.ends_with(b"hipMemcpy3DParms *")).filter(|_| copies);
         let ends = Ends {
             source: address(&["src", "srcHost", "srcDevice"]),
             destination: address(&["dst", "dstHost", "dstDevice"]),
@@ -112,15 +153,17 @@ impl Shape {
             stream: call.arguments.iter().find(|it| it.ty.text == c"hipStream_t").map(|it| it.offset),
             per_thread: name.ends_with("_spt"),
             returns_error: call.returns.text == c"hipError_t",
-            size: count.map(|count| Size { count, rows: size(&["height"]), unit }),
+            has_size: bytes.is_some() || copies_box.is_some(),
+            size: bytes,
             copies: copies.then_some(ends),
+            copies_box,
             effect: effect(name),
         }
     }
 
     #[inline(always)]
     pub fn has_size(&self) -> bool {
-        self.size.is_some()
+        self.has_size
     }
 
     pub fn manages_memory(&self) -> bool {
@@ -133,7 +176,8 @@ impl Shape {
         // SAFETY: the description has words at these offsets.
         let word = |offset| unsafe { event.argument::<u64>(offset) };
         self.size.map_or(0, |size| {
-            word(size.count).saturating_mul(size.rows.map_or(1, word)).saturating_mul(size.unit)
+            let sides = [Some(size.count), size.rows, size.layers].into_iter().flatten();
+            sides.map(word).fold(size.unit, u64::saturating_mul)
         })
     }
 
@@ -141,16 +185,23 @@ impl Shape {
     /// The event is a call of this shape.
     #[inline(never)]
     pub unsafe fn details(&self, event: &Event<'_>) -> record::Call {
-        // SAFETY: the caller's promise, and the description has these types at these offsets.
-        unsafe {
-            let (direction, host_memory) = self.copies.map_or_else(Default::default, |ends| {
-                let stated = ends.kind.map_or_else(|named| named, |kind| direction(event.argument(kind)));
-                let address = |end: Option<Word>| end.map(|offset| event.argument::<u64>(offset));
-                places::classify(stated, address(ends.source), address(ends.destination))
-            });
-            let (direction, host_memory) = (direction as u64, host_memory as u64);
-            record::Call { bytes: self.bytes(event), direction, host_memory, ..record::Call::default() }
-        }
+        // SAFETY: the caller's promise, and the description has these types at these offsets. A
+        // `hipMemcpy3DParms` that is not null is about to be read by HIP.
+        let (bytes, (direction, host_memory)) = unsafe {
+            if let Some(offset) = self.copies_box {
+                let copy = event.argument::<*const BoxCopy>(offset);
+                if copy.is_null() { Default::default() } else { copy.read_unaligned().details() }
+            } else {
+                let classify = |ends: Ends| {
+                    let stated = ends.kind.map_or_else(|named| named, |kind| direction(event.argument(kind)));
+                    let address = |end: Option<Word>| end.map(|offset| event.argument::<u64>(offset));
+                    places::classify(stated, address(ends.source), address(ends.destination))
+                };
+                (self.bytes(event), self.copies.map_or_else(Default::default, classify))
+            }
+        };
+        let (direction, host_memory) = (direction as u64, host_memory as u64);
+        record::Call { bytes, direction, host_memory, ..record::Call::default() }
     }
 
     /// Memory leaves the map before it is freed, because another thread may get its address at once.
