@@ -53,8 +53,8 @@ int drmCommandWriteRead(int render, unsigned long command, void *argument, unsig
 int amdgpu_device_initialize(int render, uint32_t *major, uint32_t *minor, void **result);
 int amdgpu_device_deinitialize(void *unread_device);
 int amdgpu_device_get_fd(void *device);
-const char *amdgpu_get_marketing_name(void *unread_device);
-int amdgpu_query_gpu_info(void *unread_device, uint64_t *info);
+const char *amdgpu_get_marketing_name(void *device);
+int amdgpu_query_gpu_info(void *device, uint64_t *info);
 int amdgpu_bo_import(void *device, int kind, int shared, void **result);
 int amdgpu_bo_export(void *object, int kind, uint32_t *result);
 int amdgpu_bo_free(void *object);
