@@ -15,7 +15,6 @@ use std::sync::atomic::Ordering::{Acquire, Relaxed, SeqCst};
 use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::time::Duration;
 
-use parking_lot::Mutex;
 use wavetap_abi::sdk::*;
 use wavetap_preload::map::{HandleMap, StaticRef};
 
@@ -50,10 +49,12 @@ pub(crate) struct Buffer {
 
 static BY_ID: HandleMap<Buffer> = HandleMap::new();
 /// Destroyed ones too: their losses still count.
-static ALL: Mutex<Vec<&'static Buffer>> = Mutex::new(Vec::new());
+static ALL: HandleMap<Buffer> = HandleMap::new();
+static NEXT_ID: AtomicU64 = AtomicU64::new(handles::FIRST_BUFFER);
 
+/// It takes no lock, which a thread of ours could be holding as the program forks.
 fn all() -> Vec<&'static Buffer> {
-    ALL.lock().clone()
+    (handles::FIRST_BUFFER..NEXT_ID.load(SeqCst)).filter_map(|id| ALL.get(id)).collect()
 }
 
 pub(crate) fn find(id: u64) -> Result<&'static Buffer> {
@@ -103,9 +104,8 @@ impl Buffer {
     }
 
     fn register(size: u64, watermark: u64, lossless: bool, consumer: Consumer) -> &'static Self {
-        let mut all = ALL.lock();
         let buffer: &Self = Box::leak(Box::new(Self {
-            id: handles::FIRST_BUFFER + all.len() as u64,
+            id: NEXT_ID.fetch_add(1, SeqCst),
             consumer,
             size,
             watermark,
@@ -115,7 +115,7 @@ impl Buffer {
             closed: AtomicBool::new(false),
         }));
         buffer.empty();
-        all.push(buffer);
+        ALL.get_or_insert(buffer.id, || buffer);
         BY_ID.get_or_insert(buffer.id, || buffer)
     }
 
