@@ -55,6 +55,16 @@ pub(crate) fn launch(flight: Boxed, mailbox: &Mailbox<Flight>) -> bool {
     traced
 }
 
+/// The packet keeps the signal that it has, because its queue is being let go. The queue's loss covers it.
+#[cold]
+pub(crate) fn withdraw(listener: &dyn Listener, flight: Option<Boxed>) {
+    let Some(flight) = flight else { return };
+    if let Completion::Substituted { watch, .. } = flight.completion {
+        watch.crowd();
+    }
+    cancel(listener, flight);
+}
+
 /// The runtime has refused the work.
 #[cold]
 pub(crate) fn cancel(listener: &dyn Listener, flight: Boxed) {

@@ -9,8 +9,9 @@
 //! without us. Then the queue is let go, and all calls pass through.
 
 use std::ops::Range;
-use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release, SeqCst};
+use std::sync::atomic::{AtomicBool, AtomicU64};
+use std::time::{Duration, Instant};
 
 use crate::aql::{Packet, RawQueue};
 
@@ -60,6 +61,8 @@ pub(crate) struct HeldIndex {
     read_seen: AtomicU64,
     /// One past the highest index that was rung for and could not be published at once.
     owed: AtomicU64,
+    /// The queue is being let go, or has been.
+    leaving: AtomicBool,
     size: u64,
     /// log2 of the number of stamps.
     lap_shift: u32,
@@ -72,7 +75,17 @@ impl HeldIndex {
         let [reserved, published, read_seen, owed] = Default::default();
         let count = (2 * size).max(4096);
         let stamps = (0..count).map(|_| AtomicU64::new(0)).collect();
-        Self { reserved, published, read_seen, owed, size, lap_shift: count.trailing_zeros(), stamps }
+        let leaving = AtomicBool::new(false);
+        Self {
+            reserved,
+            published,
+            read_seen,
+            owed,
+            leaving,
+            size,
+            lap_shift: count.trailing_zeros(),
+            stamps,
+        }
     }
 
     pub fn size(&self) -> u64 {
@@ -90,6 +103,7 @@ impl HeldIndex {
         let lap_before = Stamp::new(self.slot(index).1.wrapping_sub(1), Stage::Prepared, 0);
         self.stamps.iter().for_each(|stamp| stamp.store(lap_before.0, Relaxed));
         self.read_seen.store(raw.read_index(), Relaxed);
+        self.leaving.store(false, SeqCst);
         for counter in [&self.owed, &self.published, &self.reserved] {
             counter.store(index, SeqCst);
         }
@@ -98,10 +112,38 @@ impl HeldIndex {
     /// Gives the real index back to the program. Returns whether this call did it.
     #[cold]
     pub fn let_go(&self, raw: RawQueue) -> bool {
+        self.let_go_within(raw, Duration::from_millis(250))
+    }
+
+    /// A packet must not be patched once the GPU can see it: its slot may hold the next lap's by then.
+    /// A thread that has claimed one either sees `leaving`, or is seen here and waited for. The wait has
+    /// an end, because that thread may be in a tool's callback, where it has yet to look.
+    fn let_go_within(&self, raw: RawQueue, patience: Duration) -> bool {
+        if self.reserved().is_none() {
+            return false;
+        }
+        self.leaving.store(true, SeqCst);
+        let is_claimed =
+            |(slot, lap): (&AtomicU64, u64)| slot.load(SeqCst) == Stamp::new(lap, Stage::Claimed, 0).0;
+        let is_busy = || self.free_stamps(self.published(), self.reserved().unwrap_or(0)).any(is_claimed);
+        let started = Instant::now();
+        while is_busy() && started.elapsed() < patience {
+            std::thread::sleep(Duration::from_micros(50));
+        }
+        self.hand_back(|end| _ = raw.write_index().fetch_max(end, SeqCst))
+    }
+
+    /// Whether a claimed packet may still be written to. Ask directly before the write.
+    #[inline(always)]
+    pub fn may_patch(&self) -> bool {
+        !self.leaving.load(SeqCst)
+    }
+
+    fn hand_back(&self, mut raise_real_index: impl FnMut(u64)) -> bool {
         // Whoever sees the mark reserves on the real index, so that must be past every slot given out.
         let mark = |reserved| {
             (reserved & LET_GO == 0).then(|| {
-                raw.write_index().fetch_max(reserved, SeqCst);
+                raise_real_index(reserved);
                 reserved | LET_GO
             })
         };
@@ -456,26 +498,44 @@ mod tests {
     }
 
     #[test]
-    fn no_slot_is_given_out_twice_while_a_queue_is_let_go() {
-        let queues: Vec<_> = (0..300).map(|_| held(4, 0)).collect();
-        let arrivals = AtomicU64::new(0);
-        let reserve_in_each = |thread| {
-            let reserve = |(raw, index): &(RawQueue, HeldIndex)| {
-                let both = arrivals.fetch_add(1, SeqCst) | 1;
-                for _ in (0..100_000).take_while(|_| arrivals.load(SeqCst) <= both) {}
-                let before = index.add_one(thread);
-                index.let_go(*raw);
-                before.into_iter().chain([raw.write_index().fetch_add(1, SeqCst)]).collect::<Vec<_>>()
-            };
-            queues.iter().map(reserve).collect::<Vec<_>>()
-        };
-        let (theirs, ours) = std::thread::scope(|scope| {
-            let (other, ours) = (scope.spawn(|| reserve_in_each(1)), reserve_in_each(2));
-            (other.join().unwrap(), ours)
+    fn the_real_index_is_past_every_slot_before_a_queue_counts_as_let_go() {
+        let (_, index) = held(4, 0);
+        let mut raised = Vec::new();
+        assert!(index.hand_back(|end| {
+            assert_eq!(index.reserved(), Some(end));
+            // Another thread reserves in the middle, twice.
+            if end < 2 {
+                assert_eq!(index.add_one(1), Some(end));
+            }
+            raised.push(end);
+        }));
+        assert_eq!((raised.last(), index.add_one(1)), (Some(&2), None));
+    }
+
+    #[test]
+    fn a_packet_that_is_being_prepared_is_kept_from_the_gpu_as_its_queue_is_let_go() {
+        let (raw, index) = held(4, 0);
+        raw.fill(add(&index, 1, 1));
+        assert!(index.claim_head(raw, 0, 1) && index.may_patch());
+        std::thread::scope(|scope| {
+            let other = scope.spawn(|| index.let_go_within(raw, Duration::MAX));
+            while index.may_patch() {
+                std::thread::yield_now();
+            }
+            std::thread::sleep(Duration::from_millis(20));
+            assert_eq!((raw.write_index().load(SeqCst), other.is_finished()), (0, false));
+            index.pass_head(raw, 0);
         });
-        for (theirs, ours) in theirs.iter().zip(&ours) {
-            assert!(ours.iter().all(|slot| !theirs.contains(slot)), "{ours:?} {theirs:?}");
-        }
+        assert_eq!(index.reserved(), None);
+    }
+
+    #[test]
+    fn a_thread_that_is_stuck_in_a_packet_may_not_patch_it_once_its_queue_is_let_go() {
+        let (raw, index) = held(4, 0);
+        raw.fill(add(&index, 1, 1));
+        assert!(index.claim_head(raw, 0, 1) && index.let_go(raw) && !index.may_patch());
+        index.hold(raw);
+        assert!(index.may_patch());
     }
 
     #[test]

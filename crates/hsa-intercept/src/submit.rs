@@ -156,6 +156,10 @@ fn prepare(listener: &dyn Listener, queue: &'static Queue, packet: &Packet, inde
     let flight = follow::begin(listener, work, owner, Use::Packet, own_signal);
     let replacement = flight.as_ref().and_then(|flight| flight.replacement());
     if replacement.is_some() || found.is_some() != own_signal.is_some() {
+        if !queue.index.may_patch() {
+            follow::withdraw(listener, flight);
+            return false;
+        }
         packet.set_completion_signal(replacement);
     }
     let Some(mut flight) = flight else { return false };
