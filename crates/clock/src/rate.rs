@@ -21,7 +21,9 @@ const ANY_PERIOD: Bounds = Bounds { low: 1e-3, high: 1e6 };
 
 #[derive(Debug)]
 pub(crate) struct Rate {
-    nominal: Option<f64>,
+    /// 0 if there is none. The compiler would compute ahead with a `None`'s unset value, and valgrind
+    /// would report that in the traced program.
+    nominal: f64,
     /// Holds the mean period of some recent time.
     measured: Bounds,
     /// How many measurements have been completed.
@@ -37,7 +39,7 @@ impl Rate {
         let nominal = nominal_hz.map(|hz| 1e9 / hz as f64).filter(|&period| ANY_PERIOD.contains(period));
         // A step before the first measurement spoils it, and the nominal rate then wins it back.
         let rival = nominal.map(|period| Bounds::at(period).loosened(DRIFT));
-        Self { nominal, measured: ANY_PERIOD, completed: 0, base: None, rival }
+        Self { nominal: nominal.unwrap_or(0.0), measured: ANY_PERIOD, completed: 0, base: None, rival }
     }
 
     /// The nanoseconds that any one tick is expected to last.
@@ -54,13 +56,17 @@ impl Rate {
         self.near_nominal().filter(rivals).map_or(periods, |near| near.hull(periods))
     }
 
+    fn nominal(&self) -> Option<f64> {
+        (self.nominal > 0.0).then_some(self.nominal)
+    }
+
     fn near_nominal(&self) -> Option<Bounds> {
-        self.nominal.map(|period| Bounds::at(period).loosened(DRIFT))
+        self.nominal().map(|period| Bounds::at(period).loosened(DRIFT))
     }
 
     /// The likeliest period: the nominal one, until the samples know better.
     pub fn period(&self) -> f64 {
-        match self.nominal {
+        match self.nominal() {
             Some(period) if self.doubt() > DRIFT && self.periods().contains(period) => {
                 self.measured.nearest(period)
             }
