@@ -34,7 +34,6 @@ macro_rules! constructor {
             extern "C" fn run() {
                 $crate::boundary((), $function);
             }
-            #[allow(unsafe_code)]
             #[used]
             #[unsafe(link_section = ".init_array")]
             static ENTRY: extern "C" fn() = run;
