@@ -4,7 +4,7 @@
 use wavetap_tests::Runtime::{Rocm5_2, Rocm6_3, Rocm7};
 use wavetap_tests::{Program, code_object};
 
-use super::{ALL, Tracer, check, wavetap_run};
+use super::{ALL, Tracer, check, program, run_case, wavetap_run};
 
 macro_rules! cases {
     ($($case:ident on $runtime:ident),+ $(,)?) => {$(
@@ -24,7 +24,7 @@ mod any_device {
 
         cases! {
             starts_helpers_in_every_way on Rocm7,
-            waits_for_all_children on Rocm6_3,
+            waits_for_all_children on Rocm7,
             becomes_a_daemon on Rocm5_2,
 
             quick_exits on Rocm7,
@@ -40,30 +40,30 @@ mod any_device {
             works_while_a_constructor_waits on Rocm6_3,
             loads_modules_from_many_threads on Rocm7,
 
-            resets_the_device on Rocm6_3,
+            resets_the_device on Rocm7,
             captures_a_graph on Rocm7,
             has_host_functions on Rocm5_2,
             keeps_its_last_error on Rocm7,
             destroys_streams_as_they_finish on Rocm7,
-            uses_per_thread_streams on Rocm6_3,
+            uses_per_thread_streams on Rocm7,
             polls_events on Rocm7,
 
-            changes_folder on Rocm6_3,
+            changes_folder on Rocm7,
             closes_every_descriptor_first on Rocm7,
             traps_floating_point_errors on Rocm5_2,
             reads_errno_after_calls on Rocm7,
             reads_errno_after_its_first_mark on Rocm7,
 
-            cancels_a_thread on Rocm6_3,
+            cancels_a_thread on Rocm7,
             is_cancelled_at_its_first_mark on Rocm7,
             is_cancelled_inside_hip on Rocm6_3,
             has_small_stacks on Rocm7,
-            marks_on_a_signal_stack on Rocm6_3,
-            launches_as_threads_end on Rocm6_3,
+            marks_on_a_signal_stack on Rocm7,
+            launches_as_threads_end on Rocm7,
             has_thousands_of_threads on Rocm7,
             is_sampled_while_it_flushes on Rocm7,
-            keeps_its_signal_settings on Rocm5_2,
-            takes_signals_with_sigwait on Rocm6_3,
+            keeps_its_signal_settings on Rocm7,
+            takes_signals_with_sigwait on Rocm7,
         }
     }
 
@@ -74,6 +74,17 @@ mod any_device {
         let run = wavetap_run().arg(program).arg("every_index_call").arg(code_object("tracer/kernels.cl"));
         // The runtime leaks.
         assert_eq!(Tracer::Capture.kernels(&run.env("ASAN_OPTIONS", "detect_leaks=0").succeed()), 10);
+    }
+
+    #[test]
+    fn quick_exit_from_a_signal_handler_ends_the_program_and_a_line_says_what_is_missing() {
+        wavetap_tests::Needs::any_device().declare();
+        let program = program(Rocm7);
+        for tracer in [Tracer::Capture, Tracer::Tool] {
+            let outcome = run_case(tracer.run(&program), "quick_exits_from_a_signal_in_malloc");
+            let lines = outcome.stderr.matches("a signal handler calls quick_exit").count();
+            assert_eq!((outcome.status.code(), lines), (Some(7), 1), "{tracer:?}\n{outcome}");
+        }
     }
 
     /// roctracer leaves out what its own callbacks cause.
