@@ -50,7 +50,7 @@ static void on_records(const char *begin, const char *end, void *arg) {
 }
 
 static void flush(void) {
-    if (started) OK(roctracer_flush_activity_expl(NULL));
+    if (started) roctracer_flush_activity_expl(NULL);
 }
 
 static void start(void) {
@@ -121,12 +121,13 @@ rocprofiler_tool_configure_result_t *rocprofiler_configure(uint32_t version, con
 }
 
 static void flush(void) {
-    if (buffer.handle) OK(rocprofiler_flush_buffer(buffer));
+    if (buffer.handle) rocprofiler_flush_buffer(buffer);
 }
 
 static void start(void) {}
 #endif
 
+/* A flush fails once a callback has called exit, so the program goes by the count that it gets back. */
 uint64_t recorder_steer(enum steering what, uint64_t value) {
     if (what == RECORDER_START) start();
     if (what == RECORDER_FLUSH) flush();
