@@ -19,7 +19,13 @@ static void works_while_a_constructor_waits() {
     static std::atomic<int> step;
     std::thread worker([] {
         roctxMarkA("first"), work();
+        auto open_pool = (decltype(&roctracer_open_pool_expl))dlsym(RTLD_DEFAULT, "roctracer_open_pool_expl");
         for (step = 1; step != 2;) usleep(100);
+        // Each pool has a thread, which must start without the loader too.
+        auto ignore = [](const char *, const char *, void *) {};
+        roctracer_properties_t properties = {0, 4096, nullptr, nullptr, ignore, nullptr};
+        roctracer_pool_t *pool;
+        REQUIRE(!open_pool || open_pool(&properties, &pool) == 0);
         roctxRangePushA("beside a constructor");
         for (int n = 0; n < 20; n++) work(50), flush_and_check();
         roctxRangePop();

@@ -3,7 +3,9 @@
 #include "tracer/recorder.h"
 
 #include <hip/hip_runtime.h>
+#include <malloc.h>
 #include <rocprofiler-sdk-roctx/roctx.h>
+#include <roctracer/roctracer.h>
 #include <signal.h>
 #include <sys/wait.h>
 

@@ -4,6 +4,7 @@
 
 use std::ffi::c_void;
 use std::mem::{MaybeUninit, transmute};
+use std::sync::atomic::{AtomicPtr, Ordering::Relaxed};
 use std::{io, ptr};
 
 use crate::library::{Address, global_symbol};
@@ -11,12 +12,26 @@ use crate::library::{Address, global_symbol};
 /// Tool code runs on these threads, and expects the stack of an ordinary C thread.
 const STACK_BYTES: usize = 8 << 20;
 
+/// A lookup takes the loader's lock, whose holder may later be a constructor that waits for this thread.
+fn stack_query() -> Option<Address> {
+    static FOUND: AtomicPtr<c_void> = AtomicPtr::new(ptr::null_mut());
+    Address::new(FOUND.load(Relaxed)).or_else(|| {
+        global_symbol(c"__pthread_get_minstack").inspect(|found| FOUND.store(found.as_ptr(), Relaxed))
+    })
+}
+
+crate::constructor!(look_up_early);
+
+fn look_up_early() {
+    stack_query();
+}
+
 /// glibc takes the program's thread-locals out of the stack, and they can be larger than all of it.
 fn overhead(attributes: &libc::pthread_attr_t) -> usize {
     type Query = unsafe extern "C" fn(&libc::pthread_attr_t) -> usize;
     // SAFETY: glibc's function of that name has this signature.
     let ask = |query| unsafe { transmute::<Address, Query>(query)(attributes) };
-    global_symbol(c"__pthread_get_minstack").map_or(0, ask)
+    stack_query().map_or(0, ask)
 }
 
 struct Start<F> {
