@@ -1,7 +1,7 @@
 //! Hooks on the life of the process.
 #![allow(unsafe_code)]
 
-use std::ffi::{CStr, OsStr};
+use std::ffi::{CStr, OsStr, c_int, c_void};
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::MetadataExt;
 use std::path::Path;
@@ -44,6 +44,25 @@ pub fn callers() -> Vec<*mut std::ffi::c_void> {
     let count = unsafe { libc::backtrace(frames.as_mut_ptr(), frames.len() as libc::c_int) };
     frames.truncate(count as usize);
     frames
+}
+
+/// Whether a signal handler is on the calling thread's stack. It allocates nothing.
+pub fn is_in_signal_handler() -> bool {
+    type Visit = extern "C" fn(frame: *mut c_void, interrupted: &mut c_int) -> c_int;
+    unsafe extern "C" {
+        fn _Unwind_Backtrace(visit: Visit, interrupted: &mut c_int) -> c_int;
+        fn _Unwind_GetIPInfo(frame: *mut c_void, interrupted: &mut c_int) -> usize;
+    }
+    /// Any result but 0 ends the walk.
+    extern "C" fn visit(frame: *mut c_void, interrupted: &mut c_int) -> c_int {
+        // SAFETY: the frame is the unwinder's.
+        unsafe { _Unwind_GetIPInfo(frame, interrupted) };
+        *interrupted
+    }
+    let mut interrupted = 0;
+    // SAFETY: the unwinder only reads the stack, and passes the second argument on to the first.
+    unsafe { _Unwind_Backtrace(visit, &mut interrupted) };
+    interrupted != 0
 }
 
 pub fn is_main_thread() -> bool {

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use wavetap_preload::{boundary, process, report, thread};
 
-use crate::{life, threads};
+use crate::{context, life, threads};
 
 /// Our newest exit hook was registered while the program's libraries were still being initialised.
 static TOO_EARLY: AtomicBool = AtomicBool::new(false);
@@ -14,6 +14,19 @@ static TOO_EARLY: AtomicBool = AtomicBool::new(false);
 extern "C" fn hook() {
     boundary((), crate::buffer::step_down);
     boundary((), life::end);
+}
+
+/// Unlike `exit`, `quick_exit` may be called from any signal handler, even one that has interrupted
+/// `malloc`. Neither our ending nor a tool's could run there without the risk of a deadlock.
+extern "C" fn quick_hook() {
+    static REPORTED: AtomicBool = AtomicBool::new(false);
+    if !process::is_in_signal_handler() {
+        hook();
+    } else if !life::is_ending() && context::all().next().is_some() && !REPORTED.swap(true, SeqCst) {
+        report!(
+            "a signal handler calls quick_exit, so no tool is finalised and the last records are missing"
+        );
+    }
 }
 
 /// Exit hooks run newest first. Call this whenever statics that the ending needs have been made.
@@ -24,7 +37,7 @@ pub(crate) fn end_before_existing_statics() {
         }
     }
     process::at_exit(hook);
-    process::at_quick_exit(hook);
+    process::at_quick_exit(quick_hook);
     TOO_EARLY.store(process::is_starting_up(), SeqCst);
     if TOO_EARLY.load(SeqCst) {
         thread::destructors::before_exit_hooks(register_again);

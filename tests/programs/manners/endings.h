@@ -5,6 +5,18 @@ static void quick_exits() {
     quick_exit(7);
 }
 
+// malloc_stats prints while it holds the allocator's lock.
+static void quick_exits_from_a_signal_in_malloc() {
+    work();
+    print_count();
+    signal(SIGTERM, [](int) { quick_exit(7); });
+    cookie_io_functions_t functions = {};
+    functions.write = [](void *, const char *, size_t) -> ssize_t { return raise(SIGTERM); };
+    stderr = fopencookie(nullptr, "w", functions);
+    setbuf(stderr, nullptr);
+    malloc_stats();
+}
+
 static void exits_from_a_thread() {
     std::thread([] { work(), print_count(), exit(7); }).join();
 }
@@ -65,4 +77,5 @@ static void works_in_an_exit_handler() {
     SCENARIO(quick_exits), SCENARIO(exits_from_a_thread), SCENARIO(exits_from_a_host_function),    \
         SCENARIO(works_after_main_has_left), SCENARIO(execs_from_a_thread),                        \
         SCENARIO(goes_on_after_exec), SCENARIO(works_in_an_exit_handler),                          \
-        SCENARIO(exits_from_a_buffer_callback), SCENARIO(works_in_a_buffer_callback)
+        SCENARIO(exits_from_a_buffer_callback), SCENARIO(works_in_a_buffer_callback),            \
+        SCENARIO(quick_exits_from_a_signal_in_malloc)

@@ -6,7 +6,7 @@ mod topology;
 mod variable;
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use wavetap_tests::{Outcome, Program, Run, Runtime, code_object, stage};
 use wavetap_trace::{Capture, Event, Process};
@@ -63,13 +63,21 @@ impl Tracer {
     }
 }
 
+fn program(runtime: Runtime) -> PathBuf {
+    let program = Program::new("manners/program.hip").link(stage().lib("librocprofiler-sdk-roctx.so"));
+    program.link_flag("-rdynamic").build(runtime)
+}
+
+fn run_case(run: Run, case: &str) -> Outcome {
+    let files = [Program::new("manners/library.c").library(), code_object("tracer/kernels.cl")];
+    run.arg(case).args(&files).no_execute().finish()
+}
+
 /// Returns what the case prints.
 #[track_caller]
 fn check(runtime: Runtime, case: &str, tracers: &[Tracer]) -> String {
-    let program = Program::new("manners/program.hip").link(stage().lib("librocprofiler-sdk-roctx.so"));
-    let program = program.link_flag("-rdynamic").build(runtime);
-    let files = [Program::new("manners/library.c").library(), code_object("tracer/kernels.cl")];
-    let finish = |run: Run| run.arg(case).args(&files).no_execute().finish();
+    let program = program(runtime);
+    let finish = |run| run_case(run, case);
 
     let untraced = finish(Run::new(&program));
     assert!(matches!(untraced.status.code(), Some(0 | 7)), "untraced: {}\n{untraced}", untraced.status);
