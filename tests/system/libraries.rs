@@ -21,7 +21,8 @@ const LIBRARIES: &[(&str, &[&str], &str)] = &[
         "librocprofiler-sdk.so.1",
         &["rocprofiler-sdk", "wavetap"],
         "rocprofiler_set_api_table OnLoad HSA_AMD_TOOL_PRIORITY ompt_start_tool wavetap_marker_reaches \
-         wavetap_complete_directly wavetap_watch_untraced wavetap_watch_clocks wavetap_query_hip_device",
+         wavetap_complete_directly wavetap_watch_untraced wavetap_watch_clocks wavetap_query_hip_device \
+         wavetap_count_thread",
     ),
     ("librocprofiler-sdk-rocpd.so.1", &["rocprofiler-sdk-rocpd"], ""),
     ("librocprofiler-sdk-roctx.so.1", &["rocprofiler-sdk-roctx"], "rocprofiler_register_import_roctx"),

@@ -5,12 +5,12 @@ use std::sync::atomic::{AtomicU8, Ordering::SeqCst};
 use std::time::Duration;
 
 use wavetap_abi::sdk::*;
-use wavetap_preload::{report, thread, time};
+use wavetap_preload::{report, time};
 use wavetap_tool::Result;
 use wavetap_trace::selection::{LeftOut, Selection};
 use wavetap_trace::settings::{Settings, Traced};
 
-use crate::sdk::Context;
+use crate::sdk::{self, Context};
 use crate::unforked::Unforked;
 use crate::{identity, recorder, set_recording, settings, standby};
 
@@ -121,7 +121,7 @@ fn follow_windows(selection: &'static Selection) {
         }
     };
     if change.is_some()
-        && let Err(cause) = thread::spawn("wavetap-windows", follow)
+        && let Err(cause) = sdk::spawn_background("wavetap-windows", follow)
     {
         report!("cannot start a thread, so the time windows are ignored: {cause}");
         note(Gate::Window, true);

@@ -2,12 +2,13 @@
 #![allow(unsafe_code)]
 
 use std::ffi::{CStr, c_char, c_void};
-use std::{mem, ptr};
+use std::time::Duration;
+use std::{io, mem, ptr};
 
 use wavetap_abi::sdk::functions::*;
 use wavetap_abi::sdk::*;
-use wavetap_preload::boundary;
 use wavetap_preload::library::{Address, global_symbol};
+use wavetap_preload::{boundary, thread};
 use wavetap_tool::{Error, Result};
 
 pub type Kind = rocprofiler_callback_tracing_kind_t;
@@ -39,6 +40,23 @@ pub fn watch_clocks(watcher: ClockWatcher) -> Result<()> {
     let address = extension(c"wavetap_watch_clocks")?;
     // SAFETY: the SDK gives the function this signature.
     check("wavetap_watch_clocks", unsafe { mem::transmute::<Address, Extension>(address)(watcher) })
+}
+
+/// Starts a thread that does not keep the process alive once the program's own have ended.
+pub fn spawn_background(name: &str, body: impl FnOnce() + Send + 'static) -> io::Result<()> {
+    type Extension = unsafe extern "C" fn() -> rocprofiler_status_t;
+    thread::spawn(name, || {
+        boundary((), body);
+        // The SDK has counted it for good.
+        loop {
+            std::thread::sleep(Duration::MAX);
+        }
+    })?;
+    if let Ok(address) = extension(c"wavetap_count_thread") {
+        // SAFETY: the SDK gives the function this signature.
+        unsafe { mem::transmute::<Address, Extension>(address)() };
+    }
+    Ok(())
 }
 
 /// HIP's number for an agent.

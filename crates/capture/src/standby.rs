@@ -14,7 +14,7 @@ use wavetap_trace::attach::{self, Request};
 use wavetap_trace::settings::Settings;
 
 use crate::gate::{self, Gate};
-use crate::{known, recorder, settings};
+use crate::{known, recorder, sdk, settings};
 use socket::Socket;
 
 /// How long the end of an attach waits for the GPU to finish what was recorded.
@@ -45,7 +45,7 @@ pub fn listen() {
     ON_STANDBY.store(true, Relaxed);
     ATTACHED.store(false, SeqCst);
     let listening = Socket::listen().and_then(|listener| {
-        thread::spawn("wavetap-standby", move || {
+        sdk::spawn_background("wavetap-standby", move || {
             while listener.wait(None).is_ok() {
                 match listener.accept() {
                     Ok(connection) => welcome(connection),

@@ -1,7 +1,8 @@
 //! Sees to it that the SDK ends with the process, and at the right moment: before the tools' statics
 //! are destroyed, and however the program leaves.
 
-use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+use std::io;
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::SeqCst};
 use std::time::Duration;
 
 use wavetap_preload::{boundary, process, report, thread};
@@ -51,20 +52,31 @@ struct MainThread;
 /// The process then ends with its last thread, and ours must not keep it alive.
 impl Drop for MainThread {
     fn drop(&mut self) {
-        if !life::is_inert()
-            && threads::count() > 0
-            && thread::spawn("wavetap-exit", exit_when_alone).is_err()
-        {
+        if life::is_inert() {
+            return;
+        }
+        LEFT_BY_MAIN.store(std::process::id(), SeqCst);
+        if threads::count() > 0 && await_last_thread().is_err() {
             exit_when_alone();
         }
     }
 }
 
+/// This process's id from the end of its main thread until a thread waits for the others.
+static LEFT_BY_MAIN: AtomicU32 = AtomicU32::new(0);
+
+/// Call this after each start of a thread of ours: the first may come after the main thread's end.
+pub(crate) fn await_last_thread() -> io::Result<()> {
+    let is_due = LEFT_BY_MAIN.swap(0, SeqCst) == std::process::id();
+    if is_due { thread::spawn("wavetap-exit", exit_when_alone) } else { Ok(()) }
+}
+
 fn exit_when_alone() {
     loop {
+        // With this one. Counted later, one that has just been started would stand for its creator.
+        let ours = threads::count() + 1;
         match process::live_threads() {
-            // Besides the SDK's there is this one.
-            Some(count) if count > threads::count() + 1 => std::thread::sleep(Duration::from_millis(20)),
+            Some(count) if count > ours => std::thread::sleep(Duration::from_millis(20)),
             Some(_) => std::process::exit(0),
             None => {
                 return report!(

@@ -36,7 +36,9 @@ pub(crate) fn spawn(name: &str, body: impl FnOnce() + Send + 'static) -> io::Res
     if let Some(cause) = spawned.as_ref().err().filter(|_| !REPORTED.swap(true, SeqCst)) {
         report!("cannot start a thread, so records wait until the program waits, flushes or ends: {cause}");
     }
-    COUNT.fetch_add(spawned.is_ok().into(), SeqCst);
+    if spawned.is_ok() {
+        count_new();
+    }
     notices.iter().for_each(|(_, after, _)| after.call());
     spawned
 }
@@ -46,7 +48,12 @@ pub(crate) fn is_ours() -> bool {
     IS_OURS.get()
 }
 
-/// How many threads the SDK has in this process. None of them ever ends.
+pub(crate) fn count_new() {
+    COUNT.fetch_add(1, SeqCst);
+    let _ = crate::exit::await_last_thread();
+}
+
+/// How many threads the SDK and the capture have in this process. None of them ever ends.
 pub(crate) fn count() -> usize {
     COUNT.load(SeqCst)
 }

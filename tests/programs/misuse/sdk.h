@@ -19,6 +19,7 @@ bool wavetap_marker_reaches(uint32_t operation, size_t code_start, size_t code_e
 rocprofiler_status_t wavetap_complete_directly(rocprofiler_context_id_t context);
 rocprofiler_status_t wavetap_watch_untraced(void *watcher);
 rocprofiler_status_t wavetap_watch_clocks(void *watcher);
+rocprofiler_status_t wavetap_count_thread(void);
 rocprofiler_status_t wavetap_query_hip_device(rocprofiler_agent_id_t agent, uint32_t *device);
 
 #define E(name) ROCPROFILER_STATUS_ERROR_##name

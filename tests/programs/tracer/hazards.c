@@ -184,6 +184,17 @@ static void end_by_pthread_exit(void) {
     pthread_exit(NULL);
 }
 
+static void *start_after_main(void *main_thread) {
+    pthread_join((pthread_t)main_thread, NULL);
+    become_a_tool(call_records);
+    return outlive_main(NULL);
+}
+
+static void start_after_pthread_exit(void) {
+    start_thread(start_after_main, (void *)pthread_self());
+    pthread_exit(NULL);
+}
+
 int main(int argc, char **argv) {
     static const struct scenario scenarios[] = {
         SCENARIO(only_the_fields_in_use),       SCENARIO(direct_doorbell),           SCENARIO(exit_from_a_handler),
@@ -192,6 +203,7 @@ int main(int argc, char **argv) {
     REQUIRE(argc == 3);
     /* A runtime's own threads would keep that process alive, traced or not. */
     if (!strcmp(argv[1], "end_by_pthread_exit")) end_by_pthread_exit();
+    if (!strcmp(argv[1], "start_after_pthread_exit")) start_after_pthread_exit();
     code_object_path = argv[2];
     start_runtime();
     run_scenario(scenarios, COUNT(scenarios), argv[1]);

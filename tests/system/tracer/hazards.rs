@@ -1,6 +1,6 @@
 //! Programs and tools that are unusual, legal, and easy to harm.
 
-use wavetap_tests::{Program, Run, Runtime, code_object, on_each_runtime};
+use wavetap_tests::{Program, Run, Runtime, code_object, on_each_runtime, stage};
 
 use super::trace::{Trace, tool};
 
@@ -75,7 +75,14 @@ mod any_device {
 
     #[test]
     fn our_threads_do_not_keep_a_process_alive_after_its_last_thread() {
-        assert!(hazard(RUNTIME, "end_by_pthread_exit").succeed().stdout.ends_with("last thread\n"));
+        let program = Program::new("tracer/hazards.c").link_sdk().build(RUNTIME);
+        let captured = |flag| Run::new(stage().wavetap()).args(["run", flag, "--"]).arg(&program);
+        for scenario in ["end_by_pthread_exit", "start_after_pthread_exit"] {
+            for run in [Run::new(&program), captured("--standby"), captured("--delay=1000")] {
+                let outcome = run.arg(scenario).arg(code_object("tracer/kernels.cl")).succeed();
+                assert!(outcome.stdout.ends_with("last thread\n"), "{outcome}");
+            }
+        }
     }
 
     #[test]

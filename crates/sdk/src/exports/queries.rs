@@ -61,6 +61,12 @@ export! {
         watcher.map(clocks::watch).ok_or(INVALID_ARGUMENT)
     }
 
+    // Likewise: it has started a thread that never ends, which must not keep the process alive.
+    fn wavetap_count_thread() {
+        crate::threads::count_new();
+        Ok(())
+    }
+
     // Likewise in no header: an agent's description says whether HIP has it, but not under which number.
     fn wavetap_query_hip_device(agent: u64, device: *mut u32) {
         Out::required(device)?.set(agent::hip_device(agent).ok_or(ROCPROFILER_STATUS_ERROR_AGENT_NOT_FOUND)?)
