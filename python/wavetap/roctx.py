@@ -18,15 +18,19 @@ def _not_a_name(name: object) -> TypeError:
     return TypeError(f"a name must be a str, not {type(name).__name__}")
 
 
-class Range:
-    """What `range` gives. Any number of threads may be in one, any number of times."""
-
+class _Named:
     __slots__ = ("_name",)
 
     def __init__(self, name: str) -> None:
         if not isinstance(name, str):
             raise _not_a_name(name)
         self._name = name
+
+
+class Range(_Named):
+    """What `range` gives. Any number of threads may be in one, any number of times."""
+
+    __slots__ = ()
 
     def __enter__(self) -> None:
         if roctx := _library.active:
@@ -88,18 +92,16 @@ def range(name: Any, /) -> Any:
     return Range(getattr(name, "__qualname__", type(name).__qualname__))(name)
 
 
-class process_range:
+class process_range(_Named):
     """`with process_range("x"):` is a range of the whole process.
 
     It may span `await` and `yield`, overlap others, and end on another thread.
     """
 
-    __slots__ = ("_ids", "_name")
+    __slots__ = ("_ids",)
 
     def __init__(self, name: str) -> None:
-        if not isinstance(name, str):
-            raise _not_a_name(name)
-        self._name = name
+        super().__init__(name)
         self._ids: list[int] = []
 
     def __enter__(self) -> None:
@@ -119,15 +121,10 @@ def mark(name: str) -> None:
         roctx.mark(name)
 
 
-class marked:
+class marked(_Named):
     """`@marked("x")` marks the start of each call, and `with marked("x"):` a block's."""
 
-    __slots__ = ("_name",)
-
-    def __init__(self, name: str) -> None:
-        if not isinstance(name, str):
-            raise _not_a_name(name)
-        self._name = name
+    __slots__ = ()
 
     def __enter__(self) -> None:
         mark(self._name)
