@@ -104,8 +104,10 @@ mod tests {
         let offsets: Vec<_> = blocks.iter().map(|block| block.addr() - small.addr()).collect();
         assert_eq!((small.addr() % 4096, offsets), (0, (1..8).map(|n| n * 1024).collect()));
         assert!(RESERVE.holds(blocks[6]) && !RESERVE.holds(blocks[6].wrapping_add(1024)));
-        // SAFETY: both were lent above, with this layout.
-        [2, 4].map(|at| unsafe { RESERVE.give_back(blocks[at], layout(1000, 128)) });
+        for at in [2, 4] {
+            // SAFETY: both were lent above, with this layout.
+            unsafe { RESERVE.give_back(blocks[at], layout(1000, 128)) };
+        }
         assert_eq!([0; 3].map(|_| RESERVE.take(layout(600, 8))), [Some(blocks[4]), Some(blocks[2]), None]);
     }
 
