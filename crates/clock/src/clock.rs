@@ -55,10 +55,11 @@ pub struct Clock {
     history: History,
     pace: Pace,
     segment: Segment,
-    /// When the last sample began.
-    sampled_ns: Option<u64>,
+    last_sample: Option<Sample>,
     /// The highest tick of this era that was sampled or placed.
     highest_tick: u64,
+    /// The end tick of the last span that was placed, and when that was seen.
+    last_placed: (u64, u64),
     /// How far the line must move to explain the spans that contradict it since the last sample.
     unsampled_step: f64,
 }
@@ -71,8 +72,9 @@ impl Clock {
             history: History::new(nominal_hz),
             pace: Pace::new(),
             segment: Segment::default(),
-            sampled_ns: None,
+            last_sample: None,
             highest_tick: 0,
+            last_placed: (0, 0),
             unsampled_step: 0.0,
         }
     }
@@ -82,7 +84,7 @@ impl Clock {
         if sample.tick != 0 && is_window(sample.before_ns, sample.after_ns) {
             let stepped = self.learn(sample, self.pace.is_slow(&sample));
             self.pace.note(&sample, stepped, &self.history.rate);
-            self.sampled_ns = Some(sample.before_ns);
+            self.last_sample = Some(sample);
         }
     }
 
@@ -109,7 +111,7 @@ impl Clock {
     /// Takes a span's causality as evidence. A clock that never got a sample runs on this alone.
     #[inline]
     pub fn observe(&mut self, span: &Span) {
-        if let (Some(_), Some(line)) = (self.sampled_ns, self.history.latest()) {
+        if let (Some(_), Some(line)) = (self.last_sample, self.history.latest()) {
             let early = line.time(span.start_tick, span.enqueue_ns) < -line.period();
             let late = line.time(span.end_tick, span.seen_ns) > line.period();
             if !early && !late {
@@ -124,7 +126,7 @@ impl Clock {
         if !has_ticks(span) {
             return;
         }
-        let Some(sampled_ns) = self.sampled_ns else {
+        let Some(last_sample) = self.last_sample else {
             for tick in [span.start_tick, span.end_tick] {
                 self.learn(Sample { before_ns: span.enqueue_ns, tick, after_ns: span.seen_ns }, false);
             }
@@ -143,7 +145,7 @@ impl Clock {
                 return;
             }
         }
-        if sampled_ns < span.seen_ns {
+        if last_sample.before_ns < span.seen_ns {
             self.pace.hurry();
         }
     }
@@ -165,6 +167,7 @@ impl Clock {
             }
             _ => self.draft(span, timeline)?,
         };
+        self.last_placed = (span.end_tick, span.seen_ns);
         (!timeline.had_passed(span, draft.era)).then(|| timeline.settle(span, &draft, ordered))
     }
 
@@ -220,15 +223,23 @@ impl Clock {
         if miss <= HIDDEN_STEP_NS {
             return false;
         }
-        // Over a long gap between samples, a step passes for drift.
+        let later = self.last_sample.filter(|sample| sample.before_ns >= span.seen_ns);
+        if start.time >= 0.0 {
+            // Too new for the fit. That is a step, unless the counter has since been seen behind them.
+            return later.is_some_and(|sample| sample.tick < span.end_tick);
+        }
+        // A step passes for drift over a long gap, hides in a slow sample, and is taken for the rate
+        // between the first samples.
         let before = self.history.sample_before(span.enqueue_ns);
-        let gap = before.map_or(0.0, |sample| since(sample.before_ns, span.enqueue_ns));
-        if miss <= HIDDEN_STEP_NS + SWING * gap {
+        let hidden = before.map_or(0.0, |it| SWING * since(it.before_ns, span.enqueue_ns) + it.duration());
+        let (placed_tick, placed_seen_ns) = self.last_placed;
+        let is_rate_needless = before.is_some_and(|sample| span.end_tick < sample.tick)
+            || (span.end_tick <= placed_tick && placed_seen_ns <= span.enqueue_ns);
+        if miss <= HIDDEN_STEP_NS + hidden || !(is_rate_needless || self.history.rate.is_confirmed()) {
             return false;
         }
         // A later sample would have shown the step. Without one, go by whether the ticks are new.
-        self.sampled_ns.is_some_and(|time| time >= span.seen_ns)
-            || (start.time < 0.0 && span.end_tick <= self.highest_tick)
+        later.is_some() || span.end_tick <= self.highest_tick
     }
 
     /// A segment for the spans that follow `span`, whose start is `reading`.

@@ -56,6 +56,11 @@ impl Rate {
         self.near_nominal().filter(rivals).map_or(periods, |near| near.hull(periods))
     }
 
+    /// Whether it agrees with the nominal rate, or has been measured twice.
+    pub fn is_confirmed(&self) -> bool {
+        self.completed >= 2 || self.near_nominal().is_some_and(|near| near.contains(self.measured.middle()))
+    }
+
     fn nominal(&self) -> Option<f64> {
         (self.nominal > 0.0).then_some(self.nominal)
     }

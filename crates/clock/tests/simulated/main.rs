@@ -297,3 +297,27 @@ proptest! {
         prop_assert!(world.rounds < world.now / (4 * MS));
     }
 }
+
+proptest! {
+    #![proptest_config(cases(2_000))]
+
+    #[test]
+    fn a_step_that_young_or_slow_samples_hide_makes_no_ticks_stale(
+        device in device(),
+        seed: u64,
+        step_ns in 0..20 * MS,
+        size in prop::sample::select(vec![50_000, 200_000, 1_000_000]),
+        first_work_ns in 0..10 * MS,
+    ) {
+        let device = Device { steps: vec![(step_ns, size)], preempt_one_in: 3, ..device };
+        let mut world = World::new(device.clone(), Some(device.hz), seed);
+        world.sample_if_wanted();
+        world.now += first_work_ns;
+        while world.now < 30 * MS {
+            let train = world.train(2, US..=20 * US, 0..=US);
+            prop_assert_eq!(world.run(&train).len(), train.len());
+            let pause = world.pick(0..=MS);
+            world.idle(pause);
+        }
+    }
+}
