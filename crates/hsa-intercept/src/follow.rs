@@ -138,15 +138,17 @@ fn watch_or_substitute(listener: &dyn Listener, mut flight: Boxed, of: Use, sign
 #[inline(never)]
 fn keep_apart(listener: &dyn Listener, of: Use, signal: Signal) -> Option<Boxed> {
     let watch = watch::of(signal);
-    if watch.claim(signal, of, None).is_some() {
-        return None;
+    // The work that has the signal may end at any moment, and then this must take its place.
+    while watch.claim(signal, of, None).is_none() {
+        if let Some(mut flight) = watch.is_traced().then(flight::take).flatten() {
+            flight.traced = false;
+            return substitute(listener, flight, signal);
+        }
+        if watch.crowd() {
+            break;
+        }
     }
-    let Some(mut flight) = watch.is_traced().then(flight::take).flatten() else {
-        watch.crowd();
-        return None;
-    };
-    flight.traced = false;
-    substitute(listener, flight, signal)
+    None
 }
 
 fn substitute(listener: &dyn Listener, flight: Boxed, signal: Signal) -> Option<Boxed> {

@@ -136,16 +136,15 @@ impl Watch {
         state & CLAIMING != 0 || (state & BUSY != 0 && self.outcome.get().is_some())
     }
 
-    /// One more untraced packet has the signal.
-    pub fn crowd(&self) {
+    /// One more untraced packet has the signal. Returns false if no other has it any more.
+    pub fn crowd(&self) -> bool {
         self.news.store(true, Relaxed);
-        self.mark(CROWDED);
+        self.mark(CROWDED)
     }
 
-    fn mark(&self, flag: u64) {
-        let _ = self
-            .state
-            .fetch_update(SeqCst, Acquire, |state| (state & (BUSY | CLAIMING) != 0).then_some(state | flag));
+    fn mark(&self, flag: u64) -> bool {
+        let marked = |state| (state & (BUSY | CLAIMING) != 0).then_some(state | flag);
+        self.state.fetch_update(SeqCst, Acquire, marked).is_ok()
     }
 
     /// Frees the signal if its packet has finished.
@@ -308,10 +307,12 @@ mod tests {
         let (signal, watch) = (Signal::in_plain_memory(2), Watch::default());
         assert!(watch.claim(signal, Use::Packet, None).is_some());
         assert!(watch.claim(signal, Use::Packet, None).is_none() && !watch.is_traced());
-        watch.crowd();
+        assert!(watch.crowd());
         finish(signal);
         assert!(watch.claim(signal, Use::Packet, None).is_none());
         signal.add(-1);
+        watch.settle(signal);
+        assert!(!watch.crowd());
         assert!(watch.claim(signal, Use::Packet, None).is_some());
     }
 
