@@ -58,6 +58,14 @@ pub(crate) fn process_exists(pid: u32) -> bool {
     })
 }
 
+/// For work on a thread of the program's, which may be about to read `errno`.
+pub(crate) fn keeping_errno<R>(body: impl FnOnce() -> R) -> R {
+    let (errno, result) = (io::Error::last_os_error().raw_os_error().unwrap_or(0), body());
+    // SAFETY: `errno` is the thread's own.
+    unsafe { libc::__errno_location().write(errno) };
+    result
+}
+
 fn with_path(path: &Path, call: impl FnOnce(*const c_char) -> c_int) -> io::Result<()> {
     let path = CString::new(path.as_os_str().as_bytes())?;
     if call(path.as_ptr()) == 0 { Ok(()) } else { Err(io::Error::last_os_error()) }

@@ -4,6 +4,7 @@
 #include <hip/hip_runtime.h>
 #include <rocprofiler-sdk-roctx/roctx.h>
 
+#include <cerrno>
 #include <cstdio>
 #include <cstdlib>
 
@@ -17,7 +18,9 @@ static bool succeeds(hipError_t result) { return calls++, result == hipSuccess; 
 static void work(long count, bool on_gpu) {
     void *arguments[] = {&sum};
     for (long i = 1; i <= count; i++) {
+        errno = EDOM;
         roctxMarkA("a mark that takes some room"), marks++;
+        if (errno != EDOM) printf("a mark changed errno to %d\n", errno);
         if (!on_gpu) continue;
         launches += succeeds(hipLaunchKernel((const void *)add_one, 1, 1, arguments, 0, nullptr));
         if (i % 100 == 0) succeeds(hipDeviceSynchronize());

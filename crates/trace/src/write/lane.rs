@@ -96,7 +96,8 @@ impl Lane {
             events: self.events,
             latest_ns: self.latest_ns,
         });
-        self.open = self.store.exchange(full, self.id, self.chunks, self.thread);
+        self.open =
+            crate::sys::keeping_errno(|| self.store.exchange(full, self.id, self.chunks, self.thread));
         if self.open.is_some() {
             (self.chunks, self.events, self.latest_ns) = (self.chunks.wrapping_add(1), 0, 0);
             self.deltas = Deltas::default();
