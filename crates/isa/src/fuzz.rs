@@ -2,7 +2,7 @@
 
 use wavetap_fuzz::{Shape, fuzz};
 
-use crate::{Architecture, DecodeError, Place, decode};
+use crate::{Architecture, DecodeError, Flow, Place, decode};
 
 /// One of each encoding, and of each extension of one.
 const WORDS: [u64; 17] = [
@@ -37,7 +37,11 @@ fn any_bytes_give_an_error_or_an_instruction_that_prints_and_is_inside_the_regis
         ));
         assert!(instruction.to_string().starts_with(instruction.op.mnemonic()));
         assert!(instruction.registers().all(|(register, _)| !register.to_string().is_empty()));
-        instruction.flow(u64::MAX);
+        let has_target = matches!(
+            instruction.flow(u64::MAX),
+            Flow::Branch { .. } | Flow::ConditionalBranch { .. } | Flow::Call { .. }
+        );
+        assert_eq!(instruction.branch_target(u64::MAX).is_some(), has_target);
         for (operand, _) in instruction.operands() {
             let (first, limit) = match operand.place {
                 Place::Scalar(first) => (first, 128),

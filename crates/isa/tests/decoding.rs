@@ -115,36 +115,3 @@ fn errors_name_their_cause() {
         assert_eq!(attempt(word, 8), Err(DecodeError::Unsupported { family, size }));
     }
 }
-
-#[test]
-fn any_bytes_give_an_error_or_an_instruction_inside_the_register_files() {
-    let mut random = fastrand::Rng::with_seed(6);
-    let mut decoded = 0;
-    for round in 0..300_000 {
-        // Sparse upper words are legal more often.
-        let word = random.u64(..) & if round & 1 == 0 { u64::MAX } else { random.u64(..) | 0xffff_0000 };
-        let Ok(instruction) = attempt(word, 8) else {
-            assert!(attempt(word, random.usize(..8)).is_err(), "{word:#x}");
-            continue;
-        };
-        let size = usize::from(instruction.size);
-        assert_eq!(attempt(word, size), Ok(instruction));
-        assert!(matches!(attempt(word, size - 1), Err(DecodeError::Truncated { .. })), "{word:#x}");
-        assert!(instruction.to_string().starts_with(instruction.op.mnemonic()));
-        let has_target = matches!(
-            instruction.flow(u64::MAX),
-            Flow::Branch { .. } | Flow::ConditionalBranch { .. } | Flow::Call { .. }
-        );
-        assert_eq!(instruction.branch_target(u64::MAX).is_some(), has_target);
-        for (operand, _) in instruction.operands() {
-            let (first, limit) = match operand.place {
-                Place::Scalar(first) => (first, 128),
-                Place::Vector(first) | Place::Accumulator(first) => (first, 256),
-                _ => continue,
-            };
-            assert!(u32::from(first) + u32::from(operand.dwords) <= limit, "{instruction}");
-        }
-        decoded += 1;
-    }
-    assert!(decoded > 50_000, "only {decoded} were instructions");
-}
