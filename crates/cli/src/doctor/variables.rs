@@ -9,8 +9,7 @@ use super::findings::Findings;
 const SUBJECT: &str = "variable";
 
 /// The variables that hide GPUs from a program.
-pub const VISIBILITY: [&str; 4] =
-    ["ROCR_VISIBLE_DEVICES", "HIP_VISIBLE_DEVICES", "CUDA_VISIBLE_DEVICES", "GPU_DEVICE_ORDINAL"];
+pub const VISIBILITY: [&str; 3] = ["ROCR_VISIBLE_DEVICES", "HIP_VISIBLE_DEVICES", "CUDA_VISIBLE_DEVICES"];
 
 pub fn is_no(value: &str) -> bool {
     ["0", "false", "f", "no", "n", "off"].contains(&value.trim().to_ascii_lowercase().as_str())
