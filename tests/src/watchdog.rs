@@ -8,7 +8,7 @@ use std::os::unix::process::CommandExt;
 use std::process::{Command, ExitStatus};
 use std::sync::mpsc;
 use std::time::Duration;
-use std::{io, mem, thread};
+use std::{fs, io, mem, thread};
 
 /// Returns the leader's id, and its status unless it had to be killed at `limit`.
 pub fn run(command: &mut Command, limit: Duration) -> io::Result<(u32, Option<ExitStatus>)> {
@@ -29,6 +29,9 @@ pub fn run(command: &mut Command, limit: Duration) -> io::Result<(u32, Option<Ex
             exited.send(())
         });
         let in_time = exit.recv_timeout(limit).is_ok();
+        if !in_time {
+            print_stacks(pid);
+        }
         // SAFETY: the leader is our child and is not reaped yet, so this group is the one we made.
         unsafe { libc::killpg(pid as libc::pid_t, libc::SIGKILL) };
         // The leader may have left its group.
@@ -36,6 +39,18 @@ pub fn run(command: &mut Command, limit: Duration) -> io::Result<(u32, Option<Ex
     })?;
     let status = child.wait()?;
     Ok((pid, in_time.then_some(status)))
+}
+
+/// Of a process that hangs and of its children, if there is a GDB. A hang may be hard to get again.
+fn print_stacks(pid: u32) {
+    let children = fs::read_to_string(format!("/proc/{pid}/task/{pid}/children")).unwrap_or_default();
+    for pid in [pid.to_string().as_str()].into_iter().chain(children.split_whitespace()) {
+        let gdb = ["20", "gdb", "-nx", "-batch", "-iex", "set debuginfod enabled off", "-p", pid];
+        if let Ok(output) = Command::new("timeout").args(gdb).args(["-ex", "thread apply all bt 20"]).output()
+        {
+            eprint!("{}", String::from_utf8_lossy(&output.stdout));
+        }
+    }
 }
 
 fn wait_without_reaping(pid: u32) {
