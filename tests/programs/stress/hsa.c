@@ -27,6 +27,7 @@ static struct state {
 } states[MOST_WORKERS];
 
 static struct module modules[COUNT(gpus)];
+static bool has_copied[COUNT(gpus)];
 static struct queue shared_queue;
 /* One for each entry of the ledger. */
 static struct arguments {
@@ -156,6 +157,10 @@ static void copy_both_ways(struct worker *worker) {
     memset(state->out, below(worker, 256), bytes);
     char *places[] = {state->out, state->device[gpu], state->back};
     hsa_agent_t agents[] = {cpu, gpus[gpu].agent, cpu};
+    /* At a GPU's first copy each way, ROCr 7 adds to a map of its own without a lock. */
+    static pthread_mutex_t first_copies = PTHREAD_MUTEX_INITIALIZER;
+    bool is_first = !LOAD(has_copied[gpu]);
+    if (is_first) pthread_mutex_lock(&first_copies);
     for (int n = 0; n < 2; n++) {
         hsa_signal_store_screlease(state->copied[n], 1);
         struct entry *entry = begin_entry("copy", gpu, bytes);
@@ -163,6 +168,7 @@ static void copy_both_ways(struct worker *worker) {
                                       n ? state->copied : NULL, state->copied[n]));
         end_awaited_entry(worker, entry);
     }
+    if (is_first) STORE(has_copied[gpu], true), pthread_mutex_unlock(&first_copies);
 }
 
 static struct queue any_queue(struct worker *worker) {
@@ -245,6 +251,7 @@ static unsigned most_lives(void) { return 3; }
 
 static void begin_life(uint64_t *random) {
     gpu_count = 0;
+    memset(has_copied, 0, sizeof has_copied);
     HSA(hsa_init());
     HSA(hsa_iterate_agents(add_agent, NULL));
     for (int gpu = 0; gpu < gpu_count; gpu++) modules[gpu] = load_module(gpu);
