@@ -21,12 +21,13 @@ type Limits = &'static [(Variant, u64)];
 
 /// A title, a work, the worker's function that does it, and its limits. A limit is about
 /// a tenth above the count. Under valgrind every reading of the clock goes to the kernel, at some 75 more.
+/// A kernel whose address collides with another in our table takes some 40 more.
 const PATHS: [(&str, Work, &str, Limits); 3] = [
     (
         "HIP launch",
         HIP_LAUNCH,
         "launch(int)",
-        &[(CODE_OBJECTS, 190), (STANDBY, 360), (TRACED, 780), (CAPTURE, 2420)],
+        &[(CODE_OBJECTS, 190), (STANDBY, 360), (TRACED, 820), (CAPTURE, 2420)],
     ),
     ("HSA call", HSA_CALL, "call", &[(HSA_TRACED, 740)]),
     ("roctx range", RANGE, "range", &[(RANGE_TRACED, 1320)]),

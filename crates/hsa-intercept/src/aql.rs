@@ -209,13 +209,18 @@ impl Contents {
             mark,
         };
         if self.is_extended_dispatch() {
-            // In the grid's place it has the number of clusters, and the workgroups in each.
-            let (clusters, sizes) = ([grid[0], grid[1] & 0xffff, grid[1] >> 16], grid[2].to_le_bytes());
-            let items = |axis: usize| u32::from(sizes[axis]) * u32::from(workgroup[axis]);
-            dispatch.grid = [0, 1, 2].map(|axis| clusters[axis].saturating_mul(items(axis)));
-            dispatch.mark = 0;
+            (dispatch.grid, dispatch.mark) = (Self::grid_of_clusters(grid, workgroup), 0);
         }
         dispatch
+    }
+
+    /// In the grid's place an extended dispatch has the number of clusters, and the workgroups in each.
+    #[cold]
+    #[inline(never)]
+    fn grid_of_clusters(words: [u32; 3], workgroup: [u16; 3]) -> [u32; 3] {
+        let (clusters, sizes) = ([words[0], words[1] & 0xffff, words[1] >> 16], words[2].to_le_bytes());
+        let items = |axis: usize| u32::from(sizes[axis]) * u32::from(workgroup[axis]);
+        [0, 1, 2].map(|axis| clusters[axis].saturating_mul(items(axis)))
     }
 
     /// `None` also for a kind of packet whose layout we don't know.

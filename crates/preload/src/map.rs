@@ -55,10 +55,6 @@ impl<T> Table<T> {
         unsafe { self.entries.get_unchecked((start + step) & (self.entries.len() - 1)) }
     }
 
-    fn probe(&self, key: u64, count: usize) -> impl Iterator<Item = &(AtomicU64, StaticRef<T>)> {
-        (0..count).map(move |step| self.entry(key, step))
-    }
-
     #[inline(always)]
     fn find(&self, key: u64) -> Option<&(AtomicU64, StaticRef<T>)> {
         let first = self.entry(key, 0);
@@ -69,15 +65,22 @@ impl<T> Table<T> {
         }
     }
 
+    /// Goes on past the key's first entry.
     #[inline(never)]
     fn search(&self, key: u64) -> Option<&(AtomicU64, StaticRef<T>)> {
-        self.probe(key, self.reach.load(Acquire))
-            .take_while(|entry| entry.0.load(Acquire) != EMPTY)
-            .find(|entry| entry.0.load(Acquire) == key && key != REMOVED)
+        for step in 1..self.reach.load(Acquire) {
+            let entry = self.entry(key, step);
+            match entry.0.load(Acquire) {
+                EMPTY => break,
+                found if found == key => return Some(entry).filter(|_| key != REMOVED),
+                _ => {}
+            }
+        }
+        None
     }
 
     fn add(&self, key: u64, value: &'static T) {
-        let mut candidates = self.probe(key, self.entries.len()).enumerate();
+        let mut candidates = (0..self.entries.len()).map(|step| (step, self.entry(key, step)));
         if let Some((step, entry)) =
             candidates.find(|(_, entry)| matches!(entry.0.load(Relaxed), EMPTY | REMOVED))
         {
