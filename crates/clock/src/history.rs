@@ -25,6 +25,8 @@ pub(crate) struct History {
     lines: Option<Lines>,
     /// Newest first.
     recent: VecDeque<(Sample, Era)>,
+    /// The tick of a sample that was behind those before it, until the counter is seen to move again.
+    fell_behind_at: Option<u64>,
     pub era: Era,
     /// Work that was enqueued since then ran in the present era.
     pub era_certain_ns: u64,
@@ -37,6 +39,7 @@ impl History {
             stretches: Vec::with_capacity(MAX_STRETCHES),
             lines: None,
             recent: VecDeque::with_capacity(MAX_RECENT),
+            fell_behind_at: None,
             era: 0,
             era_certain_ns: 0,
         }
@@ -56,9 +59,13 @@ impl History {
             self.era = self.era.wrapping_add(1);
             self.era_certain_ns = sample.after_ns;
             self.rate.restart(sample);
-        } else if slow && sample.duration() > expected.width() {
+            self.fell_behind_at = (expected.high < 0.0).then_some(sample.tick);
+        } else if slow && (sample.duration() > expected.width() || self.fell_behind_at.is_some()) {
             return false;
         } else {
+            if self.fell_behind_at.take_if(|tick| *tick != sample.tick).is_some() {
+                self.forget_era();
+            }
             self.rate.follow(sample);
         }
         if self.extend_stretch(sample).is_none() {
@@ -67,6 +74,13 @@ impl History {
         self.recent.truncate(MAX_RECENT - 1);
         self.recent.push_front((sample, self.era));
         stepped
+    }
+
+    /// The era's samples may be from the end of a standstill, and so put its ticks too early.
+    fn forget_era(&mut self) {
+        let era = self.era;
+        self.stretches.truncate(self.stretches.iter().rposition(|it| it.era != era).map_or(0, |at| at + 1));
+        self.recent.retain(|&(_, of)| of != era);
     }
 
     fn extend_stretch(&mut self, sample: Sample) -> Option<()> {

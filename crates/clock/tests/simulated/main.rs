@@ -321,3 +321,21 @@ proptest! {
         }
     }
 }
+
+proptest! {
+    #![proptest_config(cases(3_000))]
+
+    #[test]
+    fn a_sample_from_the_end_of_a_standstill_breaks_no_later_bound(device in device(), seed: u64, from_ns in 230 * MS..234 * MS) {
+        let halt = from_ns..from_ns + 200 * US;
+        let mut world = world((Device { halt: halt.clone(), ..device.clone() }, Some(device.hz), seed));
+        let mut outcomes = Vec::new();
+        world.now = 210 * MS;
+        while world.now < 250 * MS {
+            let train = world.train(2, 20 * US..=20 * US, 0..=US);
+            outcomes.extend(world.run(&train));
+        }
+        outcomes.retain(|it| it.kernel.start > halt.end + 4 * MS);
+        assert_bounded(&outcomes);
+    }
+}
