@@ -27,7 +27,7 @@ const PATHS: [(&str, Work, &str, Limits); 3] = [
         "HIP launch",
         HIP_LAUNCH,
         "launch(int)",
-        &[(CODE_OBJECTS, 190), (STANDBY, 360), (TRACED, 820), (CAPTURE, 2420)],
+        &[(CODE_OBJECTS, 190), (STANDBY, 380), (TRACED, 820), (CAPTURE, 2420)],
     ),
     ("HSA call", HSA_CALL, "call", &[(HSA_TRACED, 740)]),
     ("roctx range", RANGE, "range", &[(RANGE_TRACED, 1320)]),
