@@ -12,6 +12,7 @@ use std::sync::atomic::{AtomicPtr, Ordering::Acquire};
 
 use wavetap_abi::register::functions::rocprofiler_register_library_api_table;
 use wavetap_abi::roctx::*;
+use wavetap_preload::thread::keeping_errno;
 
 use crate::first_use;
 use crate::plain::{self, Handle};
@@ -33,12 +34,12 @@ macro_rules! table {
             unsafe extern "C" fn $name($($argument: $kind),*) $(-> $result)? {
                 first_use::once(register);
                 // SAFETY: see the module. The arguments are the program's own, unchanged.
-                unsafe {
+                keeping_errno(|| unsafe {
                     let slot = AtomicPtr::<c_void>::from_ptr((&raw mut (*$table.0.get()).$slot).cast());
                     let function: Option<unsafe extern "C" fn($($kind),*) $(-> $result)?> =
                         mem::transmute(slot.load(Acquire));
                     function.unwrap_or($plain)($($argument),*)
-                }
+                })
             }
         )*
     };
