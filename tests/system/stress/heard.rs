@@ -108,8 +108,12 @@ pub fn check_client(accounts: &Accounts, events: &[&Event]) {
     // Only the line tells of these, and it does not name its process.
     let mut dropped: Vec<_> = printed(outcome, "of a pool's callback; records dropped: ").collect();
     dropped.retain(|_| exits_from_a_callback(events));
-    let dropped = dropped.into_iter().find(|&count| accounts.balances(&heard, count + unfinished));
-    accounts.require_balance("the pool", &heard, dropped.unwrap_or(0), unfinished);
+    let exits = Event::read_all(outcome).iter().filter(|event| exits_from_a_callback(&[event])).count();
+    if dropped.is_empty() || dropped.len() < exits {
+        dropped.push(0);
+    }
+    let own = dropped.iter().find(|&count| accounts.balances(&heard, count + unfinished));
+    accounts.require_balance("the pool", &heard, *own.unwrap_or(&dropped[0]), unfinished);
 }
 
 /// What one process's file holds.
