@@ -142,6 +142,7 @@ class Stream {
 
   public:
     Stream() { HIP(hipStreamCreateWithFlags(&stream, hipStreamNonBlocking)); }
+    explicit Stream(int priority) { HIP(hipStreamCreateWithPriority(&stream, hipStreamNonBlocking, priority)); }
     Stream(const Stream &) = delete;
     ~Stream() { HIP(hipStreamDestroy(stream)); }
     operator hipStream_t() const { return stream; }

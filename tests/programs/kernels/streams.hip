@@ -81,7 +81,8 @@ __global__ void meet(volatile int *mine, volatile int *other) {
 
 CHECK(streams, kernels_of_two_streams_wait_for_each_other) {
     Array<int> flags(2);
-    Stream left, right;
+    // HIP may put two streams of one priority on one queue.
+    Stream left, right(-1);
     FINISH();
     meet<<<1, 1, 0, left>>>(flags.get(), flags.get() + 1);
     meet<<<1, 1, 0, right>>>(flags.get() + 1, flags.get());
